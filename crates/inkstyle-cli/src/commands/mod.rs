@@ -1,0 +1,37 @@
+//! One file a command.
+
+mod completions;
+mod files;
+mod writers;
+
+use crate::Context;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Files(files::Command),
+    #[command(flatten)]
+    Writers(writers::Command),
+    /// Cross-validate on your own data, the papers' methods beside the default
+    #[command(subcommand)]
+    Evaluate(Evaluate),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
+}
+
+#[derive(clap::Subcommand)]
+pub enum Evaluate {
+    #[command(flatten)]
+    Writers(writers::Evaluate),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        match self {
+            Self::Files(command) => command.run(context),
+            Self::Writers(command) => command.run(context),
+            Self::Evaluate(Evaluate::Writers(command)) => command.run(context),
+            Self::Completions(arguments) => arguments.run(context),
+        }
+    }
+}

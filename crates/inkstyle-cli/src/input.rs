@@ -1,0 +1,1 @@
+//! The arguments that name ink and say how to read it.

@@ -1,0 +1,1 @@
+//! The pages behind `identify`, `compare` and `evaluate writers`.

@@ -1,0 +1,1 @@
+//! A page that draws some of the ink of a corpus.

@@ -1,0 +1,17 @@
+//! What every other module stands on: errors, progress, matrices, seeds and files.
+
+mod error;
+mod matrix;
+mod output;
+mod progress;
+mod random;
+mod saved;
+mod words;
+
+pub use error::{Error, Location, Problem, Result};
+pub use matrix::Matrix;
+pub use output::{ResultsFolder, write_atomically};
+pub use progress::{Progress, Silent};
+pub use random::{Random, seeded};
+pub use saved::{Saved, SavedFault, SavedKind};
+pub use words::{counted, with_commas};

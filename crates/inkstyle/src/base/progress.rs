@@ -1,0 +1,27 @@
+use super::{Error, Result};
+
+/// How long jobs report on themselves, and learn that they should stop. Any thread may call it.
+pub trait Progress: Sync {
+    /// A stage of `steps` steps begins, and the one before it is over.
+    fn begin(&self, _stage: &str, _steps: u64) {}
+
+    /// `steps` more steps of the current stage are done.
+    fn advance(&self, _steps: u64) {}
+
+    /// Whether the job should end with [`Error::Cancelled`].
+    fn cancelled(&self) -> bool {
+        false
+    }
+
+    /// Advances, then fails if the job was cancelled.
+    fn step(&self, steps: u64) -> Result<()> {
+        self.advance(steps);
+        if self.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// Shows nothing and never cancels.
+#[derive(Clone, Copy, Debug)]
+pub struct Silent;
+
+impl Progress for Silent {}

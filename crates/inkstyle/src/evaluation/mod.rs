@@ -1,0 +1,3 @@
+//! Cross-validation on the user's own data.
+
+pub mod writers;

@@ -1,0 +1,1 @@
+//! How well writers are named, against the amount of ink.

@@ -1,0 +1,1 @@
+//! Ink files, into and out of [`ink`](crate::ink). Nothing else reads them.

@@ -1,0 +1,9 @@
+//! Pen data in memory: samples, writers and the corpus, and the shapes made from them.
+
+mod corpus;
+mod sample;
+mod shape;
+
+pub use corpus::{Attributes, Corpus};
+pub use sample::{Bounds, Channel, Hover, Kind, Sample, Stroke};
+pub use shape::Shape;

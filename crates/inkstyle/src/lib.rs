@@ -1,0 +1,15 @@
+//! Handwriting style analysis for pen data.
+//!
+//! Data flows one way: a module imports only from those listed before it in `docs/architecture.md`.
+//! The library prints nothing, and reports progress and cancellation through [`Progress`].
+
+pub mod base;
+pub mod evaluation;
+pub mod formats;
+pub mod ink;
+pub mod som;
+pub mod stats;
+pub mod strokes;
+pub mod writers;
+
+pub use base::{Error, Progress, Result, Silent};

@@ -1,0 +1,1 @@
+//! Naming a writer, with a weight of evidence.
