@@ -4,6 +4,7 @@
 //! The library prints nothing, and reports progress and cancellation through [`Progress`].
 
 pub mod base;
+pub mod dtw;
 pub mod evaluation;
 pub mod formats;
 pub mod ink;
