@@ -3,6 +3,7 @@
 //! Data flows one way: a module imports only from those listed before it in `docs/architecture.md`.
 //! The library prints nothing, and reports progress and cancellation through [`Progress`].
 
+pub mod allographs;
 pub mod base;
 pub mod dtw;
 pub mod evaluation;

@@ -1,0 +1,3 @@
+//! Vuori 2002.
+
+pub mod clustering;
