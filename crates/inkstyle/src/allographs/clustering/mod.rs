@@ -38,6 +38,8 @@ pub enum Algorithm {
 pub struct Level {
     /// The medoids, in rising order.
     pub centres: Vec<usize>,
+    /// The size of each one's cluster.
+    pub sizes: Vec<usize>,
     /// How good the clustering is; absent for one cluster, for one cluster a sample, and for more than 64.
     pub indices: Option<Indices>,
 }
@@ -74,7 +76,9 @@ impl Algorithm {
         loop {
             let closest = pairs.first(if self == Self::MinSwap { min_swap::TRIES } else { 1 });
             if !levels.is_empty() || closest.first().is_none_or(|pair| pair.distance() >= least_gap) {
-                levels.push(Level { centres: partition.centres().to_vec(), indices: Indices::of(&partition, middle) });
+                let centres = partition.centres().to_vec();
+                let sizes = centres.iter().map(|&centre| partition.size_and_scatter(centre).0 as usize).collect();
+                levels.push(Level { centres, sizes, indices: Indices::of(&partition, middle) });
             }
             let Some(&pair) = closest.first() else { break };
             match self {
