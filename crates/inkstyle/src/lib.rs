@@ -4,14 +4,17 @@
 //! The library prints nothing, and reports progress and cancellation through [`Progress`].
 
 pub mod allographs;
+pub mod audit;
 pub mod base;
 pub mod dtw;
 pub mod evaluation;
 pub mod formats;
 pub mod ink;
+pub mod recognition;
 pub mod som;
 pub mod stats;
 pub mod strokes;
+pub mod synthetic;
 pub mod writers;
 
 pub use base::{Error, Progress, Result, Silent};

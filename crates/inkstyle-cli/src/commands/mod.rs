@@ -2,6 +2,7 @@
 
 mod completions;
 mod files;
+mod recognition;
 mod writers;
 
 use crate::Context;
@@ -12,6 +13,8 @@ pub enum Command {
     Files(files::Command),
     #[command(flatten)]
     Writers(writers::Command),
+    #[command(flatten)]
+    Recognition(recognition::Command),
     /// Cross-validate on your own data, the papers' methods beside the default
     #[command(subcommand)]
     Evaluate(Evaluate),
@@ -23,6 +26,8 @@ pub enum Command {
 pub enum Evaluate {
     #[command(flatten)]
     Writers(writers::Evaluate),
+    #[command(flatten)]
+    Recognition(recognition::Evaluate),
 }
 
 impl Command {
@@ -31,6 +36,8 @@ impl Command {
             Self::Files(command) => command.run(context),
             Self::Writers(command) => command.run(context),
             Self::Evaluate(Evaluate::Writers(command)) => command.run(context),
+            Self::Recognition(command) => command.run(context),
+            Self::Evaluate(Evaluate::Recognition(command)) => command.run(context),
             Self::Completions(arguments) => arguments.run(context),
         }
     }

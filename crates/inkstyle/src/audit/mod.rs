@@ -1,0 +1,1 @@
+//! Finding wrong labels, repeated ink and writers who are one person.

@@ -1,0 +1,1 @@
+//! What knowing a writer is worth: the questions that Vuori left open.

@@ -1,0 +1,1 @@
+//! How well characters of unseen writers are recognised.
