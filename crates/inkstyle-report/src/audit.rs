@@ -1,0 +1,1 @@
+//! The sheet of suspect samples and writers.
