@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::{Error, Result};
+use super::{Error, Result, saved};
 
 /// Lists the files in a results folder that inkstyle wrote, and so may replace.
 const MANIFEST: &str = ".inkstyle-results";
@@ -15,6 +15,15 @@ const MANIFEST: &str = ".inkstyle-results";
 /// Writes `path` whole or not at all, making its folder if need be.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     publish(stage(path, write)?, path)
+}
+
+/// Whether `path` is a saved file or a page that inkstyle wrote, and so may be replaced.
+pub fn is_own_output(path: &Path) -> bool {
+    const PAGE_MARK: &[u8] = br#"<meta name="generator" content="inkstyle">"#;
+    let mut start = Vec::new();
+    path.is_file()
+        && fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
+        && (start.starts_with(saved::MAGIC) || memchr::memmem::find(&start, PAGE_MARK).is_some())
 }
 
 fn stage(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<TempPath> {
@@ -35,6 +44,11 @@ fn publish(staged: TempPath, path: &Path) -> Result<()> {
     staged.persist(path).map_err(|failure| Error::io(path)(failure.error))
 }
 
+/// A manifest comes with its folder, from anywhere, and must not get files elsewhere removed.
+fn stays_inside(name: &str) -> bool {
+    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
 /// A folder of results that are all written first, and only then replace the earlier ones.
 #[derive(Debug)]
 pub struct ResultsFolder {
@@ -48,11 +62,16 @@ impl ResultsFolder {
     pub fn open(folder: &Path) -> Result<Self> {
         let manifest = folder.join(MANIFEST);
         let earlier = match fs::read_to_string(&manifest) {
-            Ok(names) => names.lines().map(String::from).collect(),
+            Ok(names) => names.lines().filter(|name| stays_inside(name)).map(String::from).collect(),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => BTreeSet::new(),
             Err(cause) => return Err(Error::io(folder)(cause)),
         };
         Ok(Self { folder: folder.to_owned(), earlier, staged: Vec::new() })
+    }
+
+    /// The files that the earlier run wrote.
+    pub fn earlier_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.earlier.iter().map(|name| self.folder.join(name))
     }
 
     /// Fails if `name` is there already and inkstyle did not write it.

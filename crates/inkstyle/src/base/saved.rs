@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Error, Result, write_atomically};
 
-const MAGIC: &[u8; 8] = b"INKSTYLE";
+pub(super) const MAGIC: &[u8; 8] = b"INKSTYLE";
 
 /// What a saved file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

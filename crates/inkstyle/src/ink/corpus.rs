@@ -18,6 +18,19 @@ pub struct Corpus {
     pub skipped: Vec<Problem>,
     /// What the user should know about the reading: assumptions made and oddities met.
     pub warnings: Vec<String>,
+    /// Where the skipped samples stood, in order. A file that was skipped whole has no entry.
+    pub gaps: Vec<Gap>,
+    /// A path pattern for files that name no writer, if their names seem to hold more than a writer's id.
+    pub suggested_pattern: Option<String>,
+}
+
+/// The place of a skipped sample.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gap {
+    /// The index of the sample that follows; the sample count if none does.
+    pub before: usize,
+    /// Its id, if its file gave one.
+    pub id: Option<String>,
 }
 
 impl Corpus {
@@ -28,6 +41,15 @@ impl Corpus {
             groups.entry(&sample.writer).or_default().push(sample);
         }
         groups
+    }
+
+    /// Every sample of the input in order: its index in `samples`, or the gap that it left.
+    pub fn input_order(&self) -> impl Iterator<Item = Result<usize, &Gap>> {
+        let (mut gaps, mut indices) = (self.gaps.iter().peekable(), (0..self.samples.len()).peekable());
+        std::iter::from_fn(move || {
+            let gap = gaps.next_if(|gap| indices.peek().is_none_or(|&index| gap.before <= index));
+            gap.map(Err).or_else(|| indices.next().map(Ok))
+        })
     }
 
     /// The ids of all writers, sorted.

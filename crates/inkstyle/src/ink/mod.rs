@@ -4,6 +4,6 @@ mod corpus;
 mod sample;
 mod shape;
 
-pub use corpus::{Attributes, Corpus};
+pub use corpus::{Attributes, Corpus, Gap};
 pub use sample::{Bounds, Channel, Hover, Kind, Sample, Stroke};
 pub use shape::Shape;

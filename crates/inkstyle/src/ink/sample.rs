@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::Location;
 
 /// Whether a sample is one example of a class, or a word or more.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// One example of a class.

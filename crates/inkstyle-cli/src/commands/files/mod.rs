@@ -1,12 +1,19 @@
 //! Commands on ink files.
 
+mod inspect;
+
 use crate::Context;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Say what the files hold, by writer, sitting and task
+    Inspect(inspect::Arguments),
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> anyhow::Result<()> {
-        match self {}
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        match self {
+            Self::Inspect(arguments) => arguments.run(context),
+        }
     }
 }

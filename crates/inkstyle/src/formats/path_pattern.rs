@@ -1,0 +1,215 @@
+//! Fields that a study keeps in its files' names.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::str::FromStr;
+
+const FIELDS: [&str; 4] = ["writer", "session", "task", "label"];
+
+/// A pattern such as `{writer}_s{session}_{task}.svc`, matched against the end of a path.
+///
+/// A field or `*` stands for as little as it can of one file's or folder's name.
+#[derive(Clone, Debug)]
+pub struct PathPattern {
+    parts: Vec<Part>,
+    text: String,
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Literal(String),
+    /// An index into `FIELDS`, or none for `*`.
+    Field(Option<usize>),
+}
+
+impl FromStr for PathPattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut parts = Vec::new();
+        let mut rest = text.trim_start_matches("./");
+        while let Some(start) = rest.find(['{', '*']) {
+            parts.push(Part::Literal(rest[..start].into()));
+            if let Some(after) = rest[start..].strip_prefix('*') {
+                parts.push(Part::Field(None));
+                rest = after;
+                continue;
+            }
+            let (name, after) = rest[start + 1..].split_once('}').ok_or("a { has no }")?;
+            let unknown = || format!("{{{name}}} is no field; use {{writer}}, {{session}}, {{task}}, {{label}} or *");
+            parts.push(Part::Field(Some(FIELDS.iter().position(|&field| field == name).ok_or_else(unknown)?)));
+            rest = after;
+        }
+        parts.push(Part::Literal(rest.into()));
+        if !parts.iter().any(|part| matches!(part, Part::Field(Some(_)))) {
+            return Err("it names no field, such as {writer}".into());
+        }
+        Ok(Self { parts, text: text.into() })
+    }
+}
+
+impl std::fmt::Display for PathPattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl PathPattern {
+    /// The writer, session, task and label in `path`, if it matches with or without its `.gz`.
+    pub(super) fn fields(&self, path: &Path) -> Option<[Option<String>; 4]> {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
+        let depth = self.text.trim_start_matches("./").split('/').count();
+        let end = names[names.len().saturating_sub(depth)..].join("/");
+        let mut fields = [None; 4];
+        let matched =
+            [&end, end.trim_end_matches(".gz")].into_iter().rev().any(|end| fit(&self.parts, end, &mut fields));
+        matched.then(|| fields.map(|field| field.map(String::from)))
+    }
+}
+
+fn fit<'a>(parts: &[Part], text: &'a str, fields: &mut [Option<&'a str>; 4]) -> bool {
+    match parts.split_first() {
+        None => text.is_empty(),
+        Some((Part::Literal(literal), later)) => {
+            text.get(..literal.len()).is_some_and(|start| start.eq_ignore_ascii_case(literal))
+                && fit(later, &text[literal.len()..], fields)
+        }
+        Some((Part::Field(field), later)) => {
+            let room = text.find('/').unwrap_or(text.len());
+            let mut ends = (usize::from(field.is_some())..=room).filter(|&end| text.is_char_boundary(end));
+            let end = ends.find(|&end| fit(later, &text[end..], fields));
+            if let (Some(field), Some(end)) = (field, end) {
+                fields[*field] = Some(&text[..end]);
+            }
+            end.is_some()
+        }
+    }
+}
+
+/// A file that names no writer.
+pub struct Unnamed {
+    pub folder: String,
+    pub stem: String,
+    pub extension: String,
+}
+
+/// A pattern, if taking each file's stem for its writer would split one person or merge several.
+pub fn suggest(files: &[Unnamed]) -> Option<String> {
+    let extension = match &files.first()?.extension {
+        extension if files.iter().any(|file| file.extension != *extension) => ".*".into(),
+        extension if extension.is_empty() => String::new(),
+        extension => format!(".{extension}"),
+    };
+    let distinct = |part: &dyn Fn(&Unnamed) -> String| files.iter().map(part).collect::<BTreeSet<_>>().len();
+    if let Some(pattern) = suggest_for_stems(files) {
+        Some(pattern + &extension)
+    } else if distinct(&|file| file.stem.clone()) < distinct(&|file| format!("{}/{}", file.folder, file.stem)) {
+        let (outer, inner) =
+            if files.iter().all(|file| is_session(&file.folder)) { ("session", "writer") } else { ("writer", "task") };
+        Some(format!("{{{outer}}}/{{{inner}}}{extension}"))
+    } else {
+        None
+    }
+}
+
+/// Stems are combinations if they have the same parts, and a part that varies also recurs, or is named as a task.
+fn suggest_for_stems(files: &[Unnamed]) -> Option<String> {
+    const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
+    let skeleton = |stem: &str| stem.matches(SEPARATORS).collect::<String>();
+    let mut skeletons: Vec<_> = files.iter().map(|file| skeleton(&file.stem)).collect();
+    skeletons.sort();
+    let commonest = &skeletons.chunk_by(|a, b| a == b).max_by_key(|same| same.len())?[0];
+    let stems: BTreeSet<&str> =
+        files.iter().map(|file| &*file.stem).filter(|stem| skeleton(stem) == *commonest).collect();
+    let rows: Vec<Vec<&str>> = stems.iter().map(|stem| stem.split(SEPARATORS).collect()).collect();
+    let columns: Vec<BTreeSet<&str>> =
+        (0..=commonest.len()).map(|column| rows.iter().map(|row| row[column]).collect()).collect();
+    let is_marked = |column: usize| columns[column].iter().all(|part| is_session(part) || is_task(part));
+    let varying: Vec<usize> = (0..columns.len()).filter(|&column| columns[column].len() > 1).collect();
+    let writer = varying.iter().copied().find(|&column| !is_marked(column)).or_else(|| {
+        (0..columns.len()).find(|&column| !is_marked(column) && !columns[column].iter().all(|part| part.is_empty()))
+    });
+    let writer = writer.or(varying.first().copied().filter(|_| varying.len() > 1))?;
+    let combined = varying.iter().any(|&column| column != writer) && columns[writer].len() < rows.len();
+    if !combined || (varying.len() == 1 && !is_marked(varying[0])) {
+        return None;
+    }
+    let mut free = vec!["{session}", "{task}"];
+    let mut pattern = String::new();
+    for (column, parts) in columns.iter().enumerate() {
+        let first = parts.first()?;
+        let wanted = if parts.iter().all(|part| is_session(part)) { "{session}" } else { "{task}" };
+        if column == writer {
+            pattern += "{writer}";
+        } else if parts.len() == 1 && !is_marked(column) {
+            pattern += first;
+        } else if let Some(at) = free.iter().position(|&field| field == wanted).or(free.len().checked_sub(1)) {
+            let field = free.remove(at);
+            let prefix = letters_before_number(first).filter(|_| field == "{session}");
+            pattern +=
+                prefix.filter(|&p| parts.iter().all(|part| letters_before_number(part) == Some(p))).unwrap_or("");
+            pattern += field;
+        } else {
+            pattern += "*";
+        }
+        pattern += commonest.get(column..=column).unwrap_or("");
+    }
+    Some(pattern)
+}
+
+fn letters_before_number(part: &str) -> Option<&str> {
+    Some(part.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|letters| letters.len() < part.len())
+}
+
+fn is_numbered(part: &str, words: &[&str]) -> bool {
+    letters_before_number(part).is_some_and(|letters| words.iter().any(|word| word.eq_ignore_ascii_case(letters)))
+}
+
+fn is_session(part: &str) -> bool {
+    is_numbered(part, &["s", "ses", "sess", "session", "day", "visit", "week"])
+}
+
+fn is_task(part: &str) -> bool {
+    is_numbered(part, &["t", "task", "trial", "hw", "page", "rep"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn suggested(paths: &[&str]) -> Option<String> {
+        let file = |path: &&str| {
+            let (folder, stem) = path.split_once('/').unwrap_or(("", path));
+            Unnamed { folder: folder.into(), stem: stem.into(), extension: "svc".into() }
+        };
+        suggest(&paths.iter().map(file).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn combinations_get_a_pattern() {
+        let study = "{writer}_s{session}_{task}.svc";
+        assert_eq!(suggested(&["P07_s1_task3", "P07_s2_task3", "P08_s1_task1"]).unwrap(), study);
+        assert_eq!(suggested(&["P07_s2_task1", "P07_s2_task2"]).unwrap(), study);
+        assert_eq!(suggested(&["01__1_1", "01__2_1", "02__1_1"]).unwrap(), "{writer}__{task}_1.svc");
+        assert_eq!(suggested(&["ann/spiral", "bob/spiral"]).unwrap(), "{writer}/{task}.svc");
+        assert_eq!(suggested(&["day1/ann", "day2/ann"]).unwrap(), "{session}/{writer}.svc");
+    }
+
+    #[test]
+    fn one_file_a_writer_gets_none() {
+        for stems in [&["ann", "bob"][..], &["writer_01", "writer_02"], &["ann_lee", "bob_lee", "cy_fox"], &["P07_s2"]]
+        {
+            assert_eq!(suggested(stems), None, "{stems:?}");
+        }
+    }
+
+    #[test]
+    fn fields_come_from_the_end_of_the_path() {
+        let pattern: PathPattern = "{writer}/s{session}_*_{task}.svc".parse().unwrap();
+        let fields = pattern.fields(Path::new("study/007/s2_x_copy_text.svc.gz")).unwrap();
+        assert_eq!(fields.each_ref().map(Option::as_deref), [Some("007"), Some("2"), Some("copy_text"), None]);
+        assert_eq!(pattern.fields(Path::new("study/007/notes.svc")), None);
+        assert!("{person}.svc".parse::<PathPattern>().is_err());
+    }
+}

@@ -1,0 +1,180 @@
+//! From paths to a corpus, file by file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::assemble::{ReadFile, assemble};
+use super::detect::Format;
+use super::discover::{Candidate, discover, identity};
+use super::draft::{Draft, Fault, Findings, Item};
+use super::source::Source;
+use super::{ReadOptions, YAxis, json, kind, limits, points, unipen};
+use crate::base::{Error, Progress, Result};
+use crate::ink::{Corpus, Kind, Sample};
+
+/// Reads files, folders, and `-` for standard input. Files in folders that are not ink are passed over.
+///
+/// Fails if a path is missing, if an option does not fit the data, or under [`OnError::Stop`](super::OnError::Stop) at
+/// the first bad file or sample. The corpus may be empty.
+pub fn read(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -> Result<Corpus> {
+    if options.rate.is_some_and(|rate| !(rate > 0.0 && rate <= 1e9)) {
+        return Err(Error::Settings("--rate must be a positive number of points a second".into()));
+    }
+    let mut candidates = discover(paths)?;
+    let lists: Vec<_> = options.writers_table.iter().chain(&options.exclude).map(|path| identity(path)).collect();
+    candidates.retain(|candidate| candidate.named || !lists.contains(&candidate.identity));
+    progress.begin("Reading", candidates.len() as u64);
+    let read_one = |candidate: Candidate| {
+        let source = Source::open(&candidate.path);
+        let file = read_file(candidate, source, options, progress);
+        progress.step(1).map(|()| file)
+    };
+    assemble(candidates.into_par_iter().with_max_len(8).map(read_one).collect::<Result<_>>()?, options)
+}
+
+fn read_file(
+    candidate: Candidate,
+    source: std::io::Result<Source>,
+    options: &ReadOptions,
+    progress: &dyn Progress,
+) -> ReadFile {
+    let findings = Findings::new(candidate.path.to_string_lossy().into());
+    let mut file = ReadFile { candidate, findings, named_by_stem: false, guessed: [0; 2] };
+    if let Some(problem) = file.candidate.unreachable.take() {
+        file.findings.items.push(Item::BadFile(problem));
+        return file;
+    }
+    let outcome = source.map_err(Fault::from).and_then(|source| {
+        let format = parse(&file.candidate, source, options, &mut file.findings, progress)?;
+        complete(&mut file, format, options)
+    });
+    if let Err(fault) = outcome {
+        file.findings.items = vec![Item::BadFile(fault.in_file(&file.findings.file))];
+    }
+    file
+}
+
+fn parse(
+    candidate: &Candidate,
+    source: Source,
+    _options: &ReadOptions,
+    findings: &mut Findings,
+    progress: &dyn Progress,
+) -> Result<Option<Format>, Fault> {
+    let extension = candidate.extension();
+    let is_empty = source.head().trim_ascii().is_empty();
+    let format = Format::of(source.head(), &extension);
+    match format {
+        Some(Format::Unipen) if candidate.shelved => return Ok(None),
+        Some(Format::Unipen) => unipen::read(candidate, source.into_text()?, findings)?,
+        Some(Format::JsonLines) => json::read(source, findings, progress)?,
+        None => {}
+    }
+    let must_be_ink = candidate.named || ["inkml", "jsonl", "ndjson", "svc", "unp"].contains(&&*extension);
+    match format {
+        _ if !findings.items.is_empty() || !must_be_ink => Ok(format),
+        _ if is_empty => Err(Fault::new(0, "the file is empty")),
+        Some(_) => Err(Fault::new(0, "the file holds no ink")),
+        None => Err(Fault::new(
+            0,
+            "this is not ink in a known format: JSON Lines, a table with x and y columns, InkML, UNIPEN, SVC, UJI, \
+             IAM-OnDB or QuickDraw",
+        )),
+    }
+}
+
+/// Gives each draft what its file left open, and rejects those that break the limits.
+fn complete(file: &mut ReadFile, format: Option<Format>, options: &ReadOptions) -> Result<(), Fault> {
+    take_from_path(file, options)?;
+    let stem = file.candidate.stem();
+    let flip = options.y_axis == Some(YAxis::Up) && format.is_some_and(Format::leaves_y_open);
+    let complete_one = |(index, item): (usize, &mut Item)| {
+        let draft = item.draft_mut()?;
+        let guessed = options.kind.or(draft.kind).is_none();
+        match complete_draft(draft, &stem, index + 1, flip, options) {
+            Ok(()) => guessed.then_some(draft.sample.kind),
+            Err(message) => {
+                item.reject(message);
+                None
+            }
+        }
+    };
+    let items = file.findings.items.par_iter_mut().enumerate().with_min_len(512);
+    for kind in items.filter_map(complete_one).collect::<Vec<_>>() {
+        file.guessed[kind as usize] += 1;
+    }
+    let stem = file.findings.name(&stem).unwrap_or_default();
+    for draft in file.findings.items.iter_mut().filter_map(Item::draft_mut).filter(|d| d.sample.writer.is_empty()) {
+        draft.sample.writer = stem.clone();
+        file.named_by_stem = true;
+    }
+    Ok(())
+}
+
+fn complete_draft(
+    draft: &mut Draft,
+    stem: &str,
+    number: usize,
+    flip: bool,
+    options: &ReadOptions,
+) -> Result<(), String> {
+    let sample = &mut draft.sample;
+    points::check_ink(sample)?;
+    draft.fingerprint = fingerprint(sample);
+    if sample.id.is_empty() {
+        // The ink tells apart files of one name, wherever they lie and whatever else is read.
+        sample.id = format!("{stem}:{number}:{:06x}", draft.fingerprint >> 40);
+        sample.id.shrink_to_fit();
+    }
+    if flip {
+        points::negate_y(sample);
+    }
+    sample.rate = sample.rate.or(options.rate);
+    sample.kind = options.kind.or(draft.kind).unwrap_or_else(|| kind::guess(sample));
+    if sample.kind == Kind::Character && sample.strokes.len() > limits::STROKES_A_CHARACTER {
+        let (strokes, limit) = (sample.strokes.len(), limits::STROKES_A_CHARACTER);
+        return Err(format!(
+            "a character has {strokes} strokes, past the limit of {limit}; if it is text, use --as text"
+        ));
+    }
+    Ok(())
+}
+
+fn fingerprint(sample: &Sample) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    let mut bytes = Vec::new();
+    for stroke in &sample.strokes {
+        bytes.clear();
+        bytes.extend(stroke.points.as_flattened().iter().flat_map(|value| (value + 0.0).to_le_bytes()));
+        hasher.update(&bytes);
+        hasher.update(b"|");
+    }
+    hasher.digest()
+}
+
+fn take_from_path(file: &mut ReadFile, options: &ReadOptions) -> Result<(), Fault> {
+    let Some(pattern) = &options.path_pattern else { return Ok(()) };
+    let findings = &mut file.findings;
+    let Some(fields) = pattern.fields(&file.candidate.path) else {
+        let needs_it = findings.items.iter().filter_map(Item::draft).any(|draft| draft.sample.writer.is_empty());
+        return if needs_it { Err(Fault::new(0, format!("the path does not match '{pattern}'"))) } else { Ok(()) };
+    };
+    let fields: [Option<Arc<str>>; 4] = fields.map(|field| findings.name(&field?));
+    let mut overruled = false;
+    for Draft { sample, .. } in findings.items.iter_mut().filter_map(Item::draft_mut) {
+        let mut writer = Some(sample.writer.clone()).filter(|writer| !writer.is_empty());
+        for (own, found) in
+            [&mut writer, &mut sample.session, &mut sample.task, &mut sample.label].into_iter().zip(&fields)
+        {
+            overruled |= found.as_ref().is_some_and(|found| own.get_or_insert_with(|| found.clone()) != found);
+        }
+        sample.writer = writer.unwrap_or_default();
+    }
+    if overruled {
+        findings.warn(0, "the file and its path give different values for a field; the file's were kept");
+    }
+    Ok(())
+}

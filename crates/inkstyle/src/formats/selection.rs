@@ -1,0 +1,95 @@
+//! Which samples the user wants.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::draft::{Fault, Item, quoted};
+use super::source::Source;
+use super::{Assignment, attributes, kind};
+use crate::base::{Error, Result, counted};
+use crate::ink::{Attributes, Sample};
+
+/// Leaves out the samples whose ids `list` holds, one a line, bare or as the `id` of a JSON object.
+pub fn exclude(items: &mut Vec<Item>, list: &Path) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Finding {
+        id: String,
+    }
+    let text = Source::open(list).and_then(Source::into_text).map_err(Error::io(list))?;
+    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+    let id_in = |line: &str| serde_json::from_str::<Finding>(line).map_or_else(|_| line.into(), |finding| finding.id);
+    let mut listed: BTreeMap<String, Option<u32>> = lines.map(|(line, number)| (id_in(line), Some(number))).collect();
+    items.retain(|item| {
+        let id = match item {
+            Item::Draft(draft) => Some(&draft.sample.id),
+            Item::BadSample { id, .. } => id.as_ref(),
+            Item::BadFile(_) => None,
+        };
+        id.and_then(|id| listed.get_mut(id)).map(Option::take).is_none()
+    });
+    let unmet = listed.iter().filter(|(id, _)| !id.starts_with('#')).filter_map(|(id, line)| Some(((*line)?, id)));
+    let Some((line, id)) = unmet.clone().min() else { return Ok(()) };
+    let message = format!("no sample has the id {} ({} in all)", quoted(id), counted(unmet.count(), "unknown id"));
+    Err(Fault::new(line, message).in_file(&list.to_string_lossy().into()).into())
+}
+
+/// Keeps the samples that have, for each field named, one of its values.
+pub fn keep_matching(
+    items: &mut Vec<Item>,
+    conditions: &[Assignment],
+    writers: &BTreeMap<Arc<str>, Attributes>,
+) -> Result<()> {
+    let mut wanted: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for Assignment { field, value } in conditions {
+        wanted.entry(attributes::usual_name(field)).or_default().push(value);
+    }
+    for (field, values) in wanted {
+        let matches = matcher(&field, &values, writers)?;
+        let had_any = items.iter().any(|item| item.draft().is_some());
+        items.retain(|item| item.draft().is_none_or(|draft| matches(&draft.sample)));
+        if had_any && !items.iter().any(|item| item.draft().is_some()) {
+            let values = values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(" or ");
+            return Err(Error::TooLittleData(format!("--where leaves no sample: none has the {field} {values}")));
+        }
+    }
+    Ok(())
+}
+
+fn matcher<'a>(
+    field: &'a str,
+    values: &'a [&str],
+    writers: &'a BTreeMap<Arc<str>, Attributes>,
+) -> Result<Box<dyn Fn(&Sample) -> bool + 'a>> {
+    let own = |value: fn(&Sample) -> Option<&str>| -> Result<Box<dyn Fn(&Sample) -> bool + 'a>> {
+        Ok(Box::new(move |sample| values.contains(&value(sample).unwrap_or(""))))
+    };
+    match field {
+        "id" => own(|sample| Some(&sample.id)),
+        "writer" => own(|sample| Some(&sample.writer)),
+        "label" => own(|sample| sample.label.as_deref()),
+        "session" => own(|sample| sample.session.as_deref()),
+        "task" => own(|sample| sample.task.as_deref()),
+        "kind" => {
+            let kinds: Result<Vec<_>, _> = values.iter().map(|value| kind::named(value)).collect();
+            let kinds = kinds.map_err(Error::Settings)?;
+            Ok(Box::new(move |sample| kinds.contains(&sample.kind)))
+        }
+        _ if writers.values().any(|known| known.contains_key(field)) => {
+            let comparable = |value: &String| attributes::comparable(field, value);
+            let values: Vec<_> =
+                values.iter().map(|value| attributes::usual_value(field, value).as_ref().map(comparable)).collect();
+            Ok(Box::new(move |sample| {
+                values.contains(&writers.get(&sample.writer).and_then(|known| known.get(field)).map(comparable))
+            }))
+        }
+        _ => {
+            let known: BTreeSet<_> = writers.values().flat_map(|known| known.keys()).collect();
+            let known: String = known.iter().map(|name| format!(", {name}")).collect();
+            Err(Error::Settings(format!(
+                "--where: the data has no field {}; it has id, writer, label, session, task, kind{known}",
+                quoted(field)
+            )))
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! UNIPEN, as it is really written.
+//!
+//! `document` expands includes into statements, `set` gathers them into numbered components and segments, `read` cuts
+//! the samples, and `reconcile` settles what only all files together can tell.
+
+mod document;
+mod read;
+mod reconcile;
+mod set;
+
+pub use document::recognises;
+pub use read::read;
+pub use reconcile::{Cut, reconcile};
