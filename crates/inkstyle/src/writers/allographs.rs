@@ -1,0 +1,115 @@
+//! A labelled character against the enrolled characters of its class. Each distance counts by its ratio to the usual
+//! distance, so a rare form that two inks share weighs more than a common one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::aspects::{compressed, step};
+use super::enrolment::{Enrolment, Members, Word, spread};
+use super::trace::{Pen, Trace, in_equal_times, resample};
+
+/// A character is this many steps of equal time, and as many of equal length.
+const STEPS: usize = 20;
+const LENGTH: usize = 2 * (3 * (STEPS + 1) + 2 * STEPS) + STEPS + 1;
+/// Characters kept of one writer and class.
+const MOST_A_WRITER: usize = 5;
+/// Characters by which the usual distance is measured.
+const PEERS: usize = 48;
+
+/// A character's course, in 32nds.
+pub(super) type Form = [u8; LENGTH];
+
+pub(super) fn form(trace: &Trace) -> Form {
+    let by_length: Vec<Pen> = resample(&trace.points, &trace.distances(), STEPS).collect();
+    let mut values = vec![2.0 * trace.seconds().ln()];
+    values.extend(by_length.windows(2).map(|pair| 0.5 * (pair[1].tick - pair[0].tick + 0.5).ln()));
+    for pens in [in_equal_times(&trace.points, STEPS), by_length] {
+        let mean = |of: &dyn Fn(&Pen) -> f32| pens.iter().map(of).sum::<f32>() / pens.len() as f32;
+        let centre = Pen { at: [0, 1].map(|axis| mean(&|pen| pen.at[axis])), ..pens[0] };
+        let scale = mean(&|&pen| step(centre, pen, 1.0).iter().map(|x| x * x).sum()).sqrt().max(1e-3).recip();
+        values.extend(pens.iter().flat_map(|&pen| step(centre, pen, scale * 1.0).into_iter().chain([pen.up])));
+        values.extend(pens.windows(2).flat_map(|pair| compressed(step(pair[0], pair[1], scale * STEPS as f32 / 6.0))));
+    }
+    std::array::from_fn(|index| (values[index] * 32.0 + 128.5) as u8)
+}
+
+/// Less the logarithm of the distance.
+pub(super) fn likeness(a: &Form, b: &Form) -> f32 {
+    let squares: i32 = a.iter().zip(b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).pow(2)).sum();
+    -((squares as f32).sqrt() / 32.0 + 0.5).ln()
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Allographs {
+    classes: BTreeMap<Arc<str>, Class>,
+}
+
+/// The enrolled characters of one class, by writer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Class {
+    writers: Vec<u32>,
+    #[serde(with = "serde_bytes")]
+    forms: Vec<u8>,
+    /// The mean likeness of each to other writers' characters.
+    commonness: Vec<f32>,
+}
+
+impl Allographs {
+    pub fn learn(enrolment: &Enrolment<'_>, members: &Members) -> Self {
+        let mut classes = BTreeMap::<&Arc<str>, Vec<(u32, &Trace)>>::new();
+        for (writer, words) in (0..).zip(members) {
+            for Word { record, trace } in words.iter().map(|&word| &enrolment.words[word]) {
+                if let Some(class) = &record.class {
+                    classes.entry(class).or_default().push((writer, trace));
+                }
+            }
+        }
+        Self { classes: classes.into_par_iter().map(|(class, all)| (class.clone(), Class::new(&all))).collect() }
+    }
+
+    /// Each writer's score; 0 where there is nothing to compare.
+    pub fn scores(&self, word: &Word<'_>, writers: usize) -> Vec<f32> {
+        let mut scores = vec![0.0; writers];
+        let Some(class) = word.record.class.as_ref().and_then(|class| self.classes.get(class)) else { return scores };
+        let (asked, sharpness) = (form(&word.trace), 5.0);
+        let forms = class.forms.as_chunks().0.iter().zip(&class.commonness);
+        let mut each = forms.map(|(form, common)| likeness(&asked, form) - 0.6 * common);
+        // A writer's likest character counts most, but having more of them is no advantage.
+        let soft_best = |own: &[u32]| {
+            let sum: f32 = each.by_ref().take(own.len()).map(|likeness| (sharpness * likeness).exp()).sum();
+            (own[0] as usize, (sum / own.len() as f32).ln() / sharpness)
+        };
+        let found: Vec<(usize, f32)> = class.writers.chunk_by(|a, b| a == b).map(soft_best).collect();
+        let usual = found.iter().map(|(_, score)| score).sum::<f32>() / found.len() as f32;
+        found.into_iter().for_each(|(writer, score)| scores[writer] = 10.0 * (score - usual));
+        scores
+    }
+
+    pub fn fits(&self, writers: usize) -> bool {
+        self.classes.values().all(|class| {
+            let count = class.writers.len();
+            (class.forms.len(), class.commonness.len()) == (count * LENGTH, count)
+                && class.writers.iter().all(|&writer| (writer as usize) < writers)
+        })
+    }
+}
+
+impl Class {
+    fn new(characters: &[(u32, &Trace)]) -> Self {
+        let kept = characters.chunk_by(|a, b| a.0 == b.0).flat_map(|own| spread(own, MOST_A_WRITER));
+        let kept: Vec<(u32, Form)> = kept.map(|(writer, trace)| (writer, form(trace))).collect();
+        let peers = spread(&kept, PEERS);
+        let commonness = |(writer, form): &(u32, Form)| {
+            let others = peers.iter().filter(|(other, _)| other != writer);
+            others.clone().map(|(_, other)| likeness(form, other)).sum::<f32>() / others.count().max(1) as f32
+        };
+        Self {
+            writers: kept.iter().map(|&(writer, _)| writer).collect(),
+            forms: kept.iter().flat_map(|&(_, form)| form).collect(),
+            commonness: kept.iter().map(commonness).collect(),
+        }
+    }
+}

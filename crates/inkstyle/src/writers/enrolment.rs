@@ -1,0 +1,125 @@
+//! The words of all writers, made ready to learn from.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use super::trace::Trace;
+use crate::ink::{Kind, Sample};
+
+/// One writer's words in the order given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Writer {
+    pub id: Arc<str>,
+    pub records: Vec<Record>,
+}
+
+/// `writers` with more samples, by id. Ink that a writer has already is not added again: it would pass for proof
+/// of a steady hand.
+pub(super) fn gather(writers: Vec<Writer>, samples: &[&Sample]) -> Vec<Writer> {
+    let mut all: BTreeMap<_, _> = writers.into_iter().map(|writer| (writer.id, writer.records)).collect();
+    let records: Vec<Vec<Record>> = samples.par_iter().map(|sample| Record::all_of(sample)).collect();
+    for (sample, records) in samples.iter().zip(records).filter(|(_, records)| !records.is_empty()) {
+        all.entry(sample.writer.clone()).or_default().extend(records);
+    }
+    let distinct = |(id, mut records): (_, Vec<Record>)| {
+        drop_copies(&mut records);
+        Writer { id, records }
+    };
+    all.into_iter().map(distinct).collect()
+}
+
+pub(super) fn drop_copies(records: &mut Vec<Record>) {
+    let mut seen = HashSet::new();
+    records.retain(|record| record.fingerprint().is_none_or(|print| seen.insert(print)));
+}
+
+/// A word or a character.
+pub(super) struct Word<'a> {
+    pub record: &'a Record,
+    pub trace: Trace,
+}
+
+impl<'a> Word<'a> {
+    pub fn all_of(records: impl IntoIterator<Item = &'a Record>) -> Vec<Self> {
+        let records: Vec<&Record> = records.into_iter().collect();
+        records
+            .into_par_iter()
+            .with_min_len(8)
+            .map(|record| Self { record, trace: Trace::of(&record.to_sample()) })
+            .collect()
+    }
+
+    /// Its weight in a mean: a long word says more than a short one, but not in proportion.
+    pub fn weight(&self) -> f32 {
+        (self.trace.amount + 1.0).powf(0.75)
+    }
+}
+
+/// The amount of ink in some words.
+pub(super) fn amount<'a>(words: impl IntoIterator<Item = &'a Word<'a>>) -> f64 {
+    words.into_iter().map(|word| f64::from(word.trace.amount)).sum()
+}
+
+/// The kind that has more of the ink.
+pub(super) fn main_kind(words: &[Word<'_>]) -> Kind {
+    let of = |kind: Kind| words.iter().filter(|word| word.record.kind == kind).map(Word::weight).sum::<f32>();
+    if of(Kind::Character) > of(Kind::Text) { Kind::Character } else { Kind::Text }
+}
+
+/// For each writer, some indices into [`Enrolment::words`].
+pub(super) type Members = Vec<Vec<usize>>;
+
+pub(super) struct Enrolment<'a> {
+    pub words: Vec<Word<'a>>,
+    pub members: Members,
+}
+
+impl<'a> Enrolment<'a> {
+    pub fn of(writers: impl IntoIterator<Item = &'a [Record]> + Clone) -> Self {
+        let mut count = 0;
+        let indices = |records: &[Record]| {
+            count += records.len();
+            (count - records.len()..count).collect()
+        };
+        Self {
+            members: writers.clone().into_iter().map(indices).collect(),
+            words: Word::all_of(writers.into_iter().flatten()),
+        }
+    }
+
+    /// Those of `words` that are of one kind.
+    pub fn of_kind(&self, words: &[usize], kind: Kind) -> Vec<usize> {
+        words.iter().copied().filter(|&word| self.words[word].record.kind == kind).collect()
+    }
+
+    /// `words` by sitting, in order of first appearance; those that name none are left out.
+    pub fn by_session(&self, words: &[usize]) -> Vec<Vec<usize>> {
+        let (mut numbers, mut sessions) = (BTreeMap::new(), Vec::<Vec<usize>>::new());
+        for (word, session) in words.iter().filter_map(|&word| Some((word, self.words[word].record.session.as_ref()?)))
+        {
+            let number = *numbers.entry(session).or_insert(sessions.len());
+            sessions.resize(numbers.len(), Vec::new());
+            sessions[number].push(word);
+        }
+        sessions
+    }
+
+    pub fn amount(&self, words: &[usize]) -> f64 {
+        amount(words.iter().map(|&word| &self.words[word]))
+    }
+
+    /// Each set's words with their weights.
+    pub fn weighted(&self, sets: &[Vec<usize>]) -> Vec<Vec<(usize, f32)>> {
+        sets.iter().map(|set| set.iter().map(|&word| (word, self.words[word].weight())).collect()).collect()
+    }
+}
+
+/// At most `most` of the items, evenly spread.
+pub(super) fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
+    let count = items.len().min(most);
+    (0..count).map(|index| items[index * items.len() / count].clone()).collect()
+}

@@ -1,0 +1,150 @@
+//! Ranking the enrolled writers for a query.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::calibration::Calibration;
+use super::enrolment::{Word, amount, main_kind};
+use super::gallery::Gallery;
+use super::record::Record;
+use crate::ink::Sample;
+
+/// A weight of evidence for one writer against another person like those in the gallery.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Evidence {
+    /// The log10 likelihood ratio; `None` if the gallery is too small to calibrate.
+    pub log10_lr: Option<f64>,
+    /// The ratio was cut off at n² or 1/n², the most that a population of n writers can show.
+    pub at_bound: bool,
+}
+
+impl Evidence {
+    pub(super) fn bounded(log10_lr: Option<f64>, writers: usize) -> Self {
+        let bound = 2.0 * (writers.max(1) as f64).log10();
+        Self {
+            log10_lr: log10_lr.map(|lr| lr.clamp(-bound, bound)),
+            at_bound: log10_lr.is_some_and(|lr| lr.abs() >= bound),
+        }
+    }
+}
+
+/// An enrolled writer, weighed against a query.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Candidate {
+    /// The writer's id.
+    pub writer: Arc<str>,
+    /// The weight of evidence.
+    #[serde(flatten)]
+    pub evidence: Evidence,
+    /// What the ranking goes by. It has no meaning outside this gallery.
+    pub score: f64,
+}
+
+/// Whether the best candidate is named, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// The best candidate scores better than strangers do.
+    Match,
+    /// A stranger could well score as the best candidate does.
+    NotEnrolled,
+    /// The query is too short to name anyone.
+    TooLittleInk,
+    /// The gallery is too small to calibrate for the query's kind of ink.
+    Uncalibrated,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Match => "match",
+            Self::NotEnrolled => "probably not enrolled",
+            Self::TooLittleInk => "too little ink",
+            Self::Uncalibrated => "too little ink of this kind in the gallery to calibrate",
+        })
+    }
+}
+
+/// A sample that holds a copy of other ink, perhaps moved or scaled. No hand repeats itself exactly, so a copy is
+/// no evidence of who writes like this.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct IdenticalInk {
+    /// The id of the questioned sample.
+    pub sample: String,
+    /// The id of the other sample.
+    pub same_as: String,
+    /// The other sample's writer.
+    pub writer: Arc<str>,
+}
+
+/// The answer to one query.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Identification {
+    /// Every enrolled writer, best first.
+    pub candidates: Vec<Candidate>,
+    /// Whether the first is named.
+    pub verdict: Verdict,
+    /// What the ratios were calibrated on.
+    pub calibration: Calibration,
+    /// The number of words and characters in the query.
+    pub words: usize,
+    /// The query's samples that are in the gallery already.
+    pub identical: Vec<IdenticalInk>,
+}
+
+impl Identification {
+    /// The writer, or `None` for "none of these".
+    pub fn matched(&self) -> Option<&Arc<str>> {
+        self.candidates.first().filter(|_| self.verdict == Verdict::Match).map(|best| &best.writer)
+    }
+}
+
+/// The distinct words of some samples: a repeated one would pass for more ink.
+pub(super) fn records_of(samples: &[&Sample]) -> Vec<Record> {
+    let mut records: Vec<Record> = samples.iter().flat_map(|sample| Record::all_of(sample)).collect();
+    super::enrolment::drop_copies(&mut records);
+    records
+}
+
+impl Gallery {
+    /// Ranks the writers for samples that all have one writer. Their `writer` field is not looked at.
+    pub fn identify(&self, query: &[&Sample]) -> Identification {
+        let records = records_of(query);
+        let words = Word::all_of(&records);
+        let (amount, calibrated) = (amount(&words), self.calibrated(main_kind(&words)));
+        let candidate = |(writer, score): (&Arc<str>, f32)| {
+            let ratio = calibrated.map(|calibrated| calibrated.curve.log10_ratio(score.into(), amount));
+            Candidate {
+                writer: writer.clone(),
+                evidence: Evidence::bounded(ratio, self.writers.len()),
+                score: score.into(),
+            }
+        };
+        let mut candidates: Vec<Candidate> = self.writers().zip(self.scores(&words)).map(candidate).collect();
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let best = &candidates[0];
+        let verdict = match calibrated {
+            None => Verdict::Uncalibrated,
+            Some(calibrated) if !calibrated.is_enough(amount) => Verdict::TooLittleInk,
+            Some(c) if c.is_beyond_strangers(best.score, amount) && best.evidence.log10_lr > Some(0.0) => {
+                Verdict::Match
+            }
+            Some(_) => Verdict::NotEnrolled,
+        };
+        let mut identical = Vec::new();
+        for record in &records {
+            identical.extend(self.copies_of(record).map(|(writer, copy)| IdenticalInk::new(record, copy, &writer.id)));
+        }
+        identical.dedup();
+        let calibration = calibrated.map_or(Calibration::None, |calibrated| calibrated.calibration);
+        Identification { candidates, verdict, calibration, words: words.len(), identical }
+    }
+}
+
+impl IdenticalInk {
+    pub(super) fn new(record: &Record, copy: &Record, writer: &Arc<str>) -> Self {
+        Self { sample: record.sample.clone(), same_as: copy.sample.clone(), writer: writer.clone() }
+    }
+}

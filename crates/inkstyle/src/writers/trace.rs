@@ -1,0 +1,121 @@
+//! A word as one line of movement, with each lift of the pen drawn straight: hover depends on the tablet.
+
+use std::ops::RangeInclusive;
+
+use crate::ink::Sample;
+use crate::strokes::geometry::{self, Point, distances_along, turning_points};
+use crate::strokes::motion::{Motion, Preparation, RATE, Track};
+use crate::strokes::segmentation::cuts;
+
+/// Points given to a lift of the pen.
+const LIFT: usize = 7;
+/// Writing sizes between the points of [`Trace::path`].
+pub(super) const PATH_STEP: f32 = 0.08;
+/// Writing sizes; nothing in a word is farther from its start.
+const FARTHEST: f64 = 200.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pen {
+    /// In writing sizes; y is 0 on the baseline and grows downwards.
+    pub at: [f32; 2],
+    /// 1 with the pen up, else 0.
+    pub up: f32,
+    /// The index, perhaps fractional, in [`Trace::points`].
+    pub tick: f32,
+}
+
+pub(super) struct Trace {
+    /// At [`RATE`] a second; never empty.
+    pub points: Vec<Pen>,
+    /// The points with the pen down.
+    pub runs: Vec<RangeInclusive<usize>>,
+    /// The minima of speed and the ends of the runs.
+    pub cuts: Vec<usize>,
+    /// At each point, over the word's mean. Empty unless it was recorded and varies.
+    pub pressures: Vec<f32>,
+    /// The writing size, if the units are known.
+    pub millimetres: Option<f32>,
+    /// The amount of ink: its travel up and down, in writing sizes. A letter has about three, a dot or a dash none.
+    pub amount: f32,
+}
+
+impl Trace {
+    pub fn of(word: &Sample) -> Self {
+        let motion = Motion::new(word, Preparation { cutoff: 25.0, follows_hover: false, trusts_spacing: true });
+        let (mut points, mut runs, mut all_cuts) = (Vec::<Pen>::new(), Vec::new(), Vec::new());
+        for (track, cuts) in motion.tracks.iter().zip(cuts(&motion)) {
+            let place = |point: &Point| point.map(|value| value.clamp(-FARTHEST, FARTHEST) as f32);
+            if let Some(&Pen { at: from, tick, .. }) = points.last() {
+                let to = place(&track.points[0]);
+                let at = |step: f32| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step / (LIFT + 1) as f32);
+                points.extend((1..=LIFT).map(|step| Pen { at: at(step as f32), up: 1.0, tick: tick + step as f32 }));
+            }
+            let start = points.len();
+            points.extend((start..).zip(&track.points).map(|(i, point)| Pen {
+                at: place(point),
+                up: 0.0,
+                tick: i as f32,
+            }));
+            runs.push(start..=points.len() - 1);
+            all_cuts.extend(cuts.at.iter().map(|cut| start + cut));
+        }
+        let travel = motion.tracks.iter().flat_map(|track| geometry::steps(&track.points)).map(|step| step[1].abs());
+        Self {
+            pressures: relative_pressures(&motion.tracks),
+            millimetres: word.resolution.map(|[steps, _]| (motion.size / steps) as f32).filter(|size| size.is_normal()),
+            amount: travel.sum::<f64>() as f32,
+            points,
+            runs,
+            cuts: all_cuts,
+        }
+    }
+
+    /// The same line at even steps of distance.
+    pub fn path(&self) -> Vec<Pen> {
+        let along = self.distances();
+        let intervals = ((along[along.len() - 1] / f64::from(PATH_STEP)).round() as usize).min(16 * along.len());
+        resample(&self.points, &along, intervals).collect()
+    }
+
+    /// The distance along the line to each point.
+    pub fn distances(&self) -> Vec<f64> {
+        distances_along(&self.points.iter().map(|pen| pen.at.map(f64::from)).collect::<Vec<_>>())
+    }
+
+    /// The tops and bottoms of the up and down movements, and the ends of the runs.
+    pub fn turns(&self) -> Vec<usize> {
+        let turns = |run: &RangeInclusive<usize>| {
+            let heights = self.points[run.clone()].iter().map(|pen| f64::from(pen.at[1]));
+            let (first, last) = run.clone().into_inner();
+            let inner = turning_points(heights, 0.02).into_iter().map(move |(index, _)| first + index);
+            [first].into_iter().chain(inner).chain([last])
+        };
+        self.runs.iter().flat_map(turns).collect()
+    }
+
+    pub fn seconds(&self) -> f32 {
+        self.points.len() as f32 / RATE as f32
+    }
+}
+
+/// The pen at even steps of `positions`, which has one for each point.
+pub(super) fn resample(points: &[Pen], positions: &[f64], intervals: usize) -> impl Iterator<Item = Pen> + use<> {
+    let values: Vec<_> = points.iter().map(|pen| [pen.at[0], pen.at[1], pen.up, pen.tick].map(f64::from)).collect();
+    let even: Vec<_> = geometry::resample(&values, positions, intervals).collect();
+    even.into_iter().map(|values| values.map(|value| value as f32)).map(|[x, y, up, tick]| Pen { at: [x, y], up, tick })
+}
+
+/// The pen at even steps of time.
+pub(super) fn in_equal_times(points: &[Pen], intervals: usize) -> Vec<Pen> {
+    resample(points, &(0..points.len()).map(|index| index as f64).collect::<Vec<_>>(), intervals).collect()
+}
+
+fn relative_pressures(tracks: &[Track]) -> Vec<f32> {
+    let all = || tracks.iter().flat_map(|track| &track.pressures);
+    let mean = all().sum::<f64>() / all().count() as f64;
+    if !(mean.is_normal() && mean > 0.0 && all().any(|pressure| (pressure / mean - 1.0).abs() > 0.01)) {
+        return Vec::new();
+    }
+    let relative = |track: &Track| track.pressures.iter().map(|p| (p / mean).clamp(0.0, 4.0) as f32).collect();
+    tracks.iter().map(relative).collect::<Vec<Vec<f32>>>().join(&[0.0; LIFT][..])
+}
