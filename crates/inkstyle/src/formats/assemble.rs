@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::discover::Candidate;
 use super::draft::{Draft, Findings, Item, quoted};
 use super::path_pattern::{self, Unnamed};
-use super::{OnError, ReadOptions, attributes, selection, unipen};
+use super::{OnError, ReadOptions, attributes, selection, table, unipen};
 use crate::base::{Problem, Result, counted};
 use crate::ink::{Attributes, Corpus, Gap};
 
@@ -35,6 +35,10 @@ pub fn assemble(mut files: Vec<ReadFile>, options: &ReadOptions) -> Result<Corpu
     unipen::reconcile(&mut items);
     make_ids_unique(&mut items, &mut corpus.warnings);
     corpus.attributes = gather_attributes(&items, &mut corpus.warnings);
+    if let Some(path) = &options.writers_table {
+        let writers = drafts(&items).map(|draft| &draft.sample.writer).collect();
+        table::add_writers_table(path, &writers, &mut corpus)?;
+    }
     attributes::unify_spellings(&mut corpus.attributes);
     if let Some(list) = &options.exclude {
         selection::exclude(&mut items, list)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::points::Layout;
 use super::unipen::Cut;
 use crate::base::{Location, Problem};
 use crate::ink::{Attributes, Hover, Kind, Sample, Stroke};
@@ -19,6 +20,8 @@ pub struct Draft {
     /// What the file says of the writer.
     pub attributes: Option<Arc<Attributes>>,
     pub cut: Option<Box<Cut>>,
+    /// What the file calls the sample, if that is too common a name for an id.
+    pub number: Option<u32>,
     /// A hash of the pen-down coordinates.
     pub fingerprint: u64,
 }
@@ -31,6 +34,16 @@ impl Draft {
             _ if path.points.is_empty() => {}
             true => strokes.push(path),
             false => hover.push(Hover { before: strokes.len(), path }),
+        }
+    }
+
+    /// Appends points, starting a new run wherever the pen lands or lifts.
+    pub fn add_runs(&mut self, layout: &Layout, mut values: &[f64], pen_down: impl Fn(&[f64]) -> bool) {
+        while let Some(down) = values.get(..layout.width).map(&pen_down) {
+            let count = values.chunks_exact(layout.width).take_while(|point| pen_down(point) == down).count();
+            let (run, rest) = values.split_at(count * layout.width);
+            self.add_run(layout.stroke(run), down);
+            values = rest;
         }
     }
 }

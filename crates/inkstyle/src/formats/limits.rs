@@ -14,6 +14,9 @@ pub const STROKES_A_CHARACTER: usize = 100;
 /// Squares and sums of larger coordinates would lose all precision, or overflow.
 pub const COORDINATE: f64 = 1e15;
 pub const CHANNELS: usize = 64;
+pub const XML_DEPTH: usize = 64;
+pub const XML_ELEMENTS: usize = 5_000_000;
+pub const TABLE_COLUMNS: usize = 1024;
 pub const INCLUDE_DEPTH: usize = 8;
 pub const INCLUDES_A_FILE: usize = 10_000;
 
@@ -26,6 +29,10 @@ pub fn too_compressed() -> String {
     format!(
         "expands to over {COMPRESSION_RATIO} times its size, which is past the limit; if it is ink, unpack it first"
     )
+}
+
+pub fn too_many_points() -> String {
+    format!("a stroke has more points than the limit of {POINTS_A_STROKE}")
 }
 
 pub fn too_large(limit: u64) -> String {

@@ -130,7 +130,7 @@ pub fn check_ink(sample: &Sample) -> Result<(), String> {
     }
     for run in sample.strokes.iter().chain(sample.hover.iter().map(|hover| &hover.path)) {
         if run.points.len() > limits::POINTS_A_STROKE {
-            return Err(format!("a stroke has more points than the limit of {}", limits::POINTS_A_STROKE));
+            return Err(limits::too_many_points());
         }
         if let Some(value) = run.points.as_flattened().iter().find(|v| v.is_nan() || v.abs() > limits::COORDINATE) {
             return Err(format!("a coordinate is {value:e}, expected a number within {:e} of 0", limits::COORDINATE));

@@ -1,6 +1,6 @@
 //! From paths to a corpus, file by file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -11,8 +11,8 @@ use super::detect::Format;
 use super::discover::{Candidate, discover, identity};
 use super::draft::{Draft, Fault, Findings, Item};
 use super::source::Source;
-use super::{ReadOptions, YAxis, json, kind, limits, points, unipen};
-use crate::base::{Error, Progress, Result};
+use super::{ReadOptions, YAxis, iam, inkml, json, kind, limits, points, svc, table, uji, unipen};
+use crate::base::{Error, Progress, Result, Silent};
 use crate::ink::{Corpus, Kind, Sample};
 
 /// Reads files, folders, and `-` for standard input. Files in folders that are not ink are passed over.
@@ -23,6 +23,7 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -
     if options.rate.is_some_and(|rate| !(rate > 0.0 && rate <= 1e9)) {
         return Err(Error::Settings("--rate must be a positive number of points a second".into()));
     }
+    table::check_choices(&options.columns).map_err(Error::Settings)?;
     let mut candidates = discover(paths)?;
     let lists: Vec<_> = options.writers_table.iter().chain(&options.exclude).map(|path| identity(path)).collect();
     candidates.retain(|candidate| candidate.named || !lists.contains(&candidate.identity));
@@ -33,6 +34,12 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -
         progress.step(1).map(|()| file)
     };
     assemble(candidates.into_par_iter().with_max_len(8).map(read_one).collect::<Result<_>>()?, options)
+}
+
+/// Reads one file that is already in memory, as [`read`] would if it lay at `path`.
+pub fn read_bytes(path: &Path, bytes: &[u8], options: &ReadOptions) -> Result<Corpus> {
+    let source = Source::new(bytes, bytes.len() as u64);
+    assemble(vec![read_file(Candidate::named(path), source, options, &Silent)], options)
 }
 
 fn read_file(
@@ -60,23 +67,32 @@ fn read_file(
 fn parse(
     candidate: &Candidate,
     source: Source,
-    _options: &ReadOptions,
+    options: &ReadOptions,
     findings: &mut Findings,
     progress: &dyn Progress,
 ) -> Result<Option<Format>, Fault> {
     let extension = candidate.extension();
     let is_empty = source.head().trim_ascii().is_empty();
-    let format = Format::of(source.head(), &extension);
+    let format = Format::of(source.head(), candidate, options);
     match format {
         Some(Format::Unipen) if candidate.shelved => return Ok(None),
         Some(Format::Unipen) => unipen::read(candidate, source.into_text()?, findings)?,
         Some(Format::JsonLines) => json::read(source, findings, progress)?,
+        Some(Format::Inkml) => inkml::read(&source.into_text()?, findings)?,
+        Some(Format::Iam) => iam::read(&source.into_text()?, findings)?,
+        Some(Format::Uji) => uji::read(&source.into_text()?, findings),
+        Some(Format::Svc) => svc::read(&source.into_text()?, options.y_axis, findings)?,
+        Some(Format::Table) => table::read(&source.into_text()?, &options.columns, findings)?,
+        Some(Format::Workbook) => {
+            table::read_workbook(&source.into_bytes()?, candidate.named, &options.columns, findings)?
+        }
         None => {}
     }
-    let must_be_ink = candidate.named || ["inkml", "jsonl", "ndjson", "svc", "unp"].contains(&&*extension);
+    let must_be_ink = candidate.named || Format::promised_by(&extension).is_some();
     match format {
         _ if !findings.items.is_empty() || !must_be_ink => Ok(format),
         _ if is_empty => Err(Fault::new(0, "the file is empty")),
+        None if ["xls", "ods"].contains(&&*extension) => Err(Fault::new(0, "save this workbook as xlsx or CSV")),
         Some(_) => Err(Fault::new(0, "the file holds no ink")),
         None => Err(Fault::new(
             0,
@@ -90,7 +106,11 @@ fn parse(
 fn complete(file: &mut ReadFile, format: Option<Format>, options: &ReadOptions) -> Result<(), Fault> {
     take_from_path(file, options)?;
     let stem = file.candidate.stem();
-    let flip = options.y_axis == Some(YAxis::Up) && format.is_some_and(Format::leaves_y_open);
+    let flip = options.y_axis == Some(YAxis::Up)
+        && matches!(format, Some(Format::JsonLines | Format::Table | Format::Workbook));
+    if options.y_axis.is_some() && format.is_some_and(Format::fixes_y) {
+        file.findings.warn(0, "--y-axis does not apply to this file, whose format says which way y grows");
+    }
     let complete_one = |(index, item): (usize, &mut Item)| {
         let draft = item.draft_mut()?;
         let guessed = options.kind.or(draft.kind).is_none();
@@ -125,6 +145,7 @@ fn complete_draft(
     points::check_ink(sample)?;
     draft.fingerprint = fingerprint(sample);
     if sample.id.is_empty() {
+        let number = draft.number.map_or(number, |own| own as usize);
         // The ink tells apart files of one name, wherever they lie and whatever else is read.
         sample.id = format!("{stem}:{number}:{:06x}", draft.fingerprint >> 40);
         sample.id.shrink_to_fit();

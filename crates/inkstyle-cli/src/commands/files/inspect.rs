@@ -1,7 +1,8 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use inkstyle::base::with_commas;
+use inkstyle::base::{with_commas, write_atomically};
 use inkstyle::formats::Inventory;
 use inkstyle::ink::{Corpus, Sample};
 
@@ -12,6 +13,9 @@ use crate::input::Input;
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
+    /// Draw some of the ink on this page
+    #[arg(long, value_name = "FILE.html")]
+    sheet: Option<PathBuf>,
     /// List every writer, sitting and task, however many there are
     #[arg(long)]
     all: bool,
@@ -24,7 +28,11 @@ type Field = fn(&Sample) -> Option<&Arc<str>>;
 
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        self.sheet.iter().try_for_each(|path| self.input.check_output(path))?;
         let corpus = self.input.read(context)?;
+        if let Some(path) = &self.sheet {
+            write_atomically(path, |out| out.write_all(inkstyle_report::sheet::page(&corpus).as_bytes()))?;
+        }
         let terminal = &context.terminal;
         match (self.skipped, context.json) {
             (true, true) => terminal.json_lines(&corpus.skipped)?,

@@ -7,7 +7,9 @@ mod document;
 mod read;
 mod reconcile;
 mod set;
+mod write;
 
 pub use document::recognises;
 pub use read::read;
 pub use reconcile::{Cut, reconcile};
+pub use write::{ATTRIBUTES, date, write};

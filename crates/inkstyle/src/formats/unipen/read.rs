@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Cut;
 use super::document::{Document, Statement};
 use super::set::{Component, Header, Segment, Set, sets};
+use super::{ATTRIBUTES, Cut};
 use crate::base::counted;
 use crate::formats::discover::Candidate;
 use crate::formats::draft::{Draft, Fault, Findings, quoted};
@@ -59,11 +59,10 @@ struct Description {
 
 impl<'a> Reader<'a, '_> {
     fn add_unsegmented(&mut self, set: &Set<'a>) {
-        let last = |run: &[Component]| run.len() - 1;
         let owner = |component: &Component<'a>| (component.header.get("WRITER_ID"), component.header.get("DATE"));
         let mut first = 0;
         for run in set.components.chunk_by(|a, b| owner(a) == owner(b)) {
-            let whole = [[(first, 0), (first + last(run), usize::MAX)]];
+            let whole = [[(first, 0), (first + run.len() - 1, usize::MAX)]];
             let outcome = self.cut(set, &whole, None, "", 0);
             self.findings.add(outcome);
             self.findings.warn(0, "there is no .SEGMENT, so all of a writer's ink was taken for one sample");
@@ -166,10 +165,11 @@ impl<'a> Reader<'a, '_> {
 }
 
 fn describe(header: &Header) -> Description {
-    let known = ["SEX", "AGE", "HAND", "SKILL", "STYLE", "COUNTRY", "DATA_SOURCE"];
     Description {
         layout: Layout::of(header.get("COORD").unwrap_or("X Y").split_whitespace(), "P", 1000.0),
-        attributes: attributes::collect(known.into_iter().filter_map(|name| Some((name, header.get(name)?)))),
+        attributes: attributes::collect(
+            ATTRIBUTES.into_iter().filter_map(|(name, keyword)| Some((name, header.get(keyword)?))),
+        ),
     }
 }
 
@@ -258,7 +258,7 @@ fn pendigits_writer(segment: &Segment, label: &str) -> Option<u32> {
 }
 
 /// `month day year` as `1994-06-28`, so that one day has one spelling; any other form as it is.
-fn session(date: &str) -> Option<String> {
+pub fn session(date: &str) -> Option<String> {
     let numbers: Result<Vec<u32>, _> = date.split_whitespace().map(str::parse).collect();
     match numbers.as_deref() {
         Ok(&[month @ 1..=12, day @ 1..=31, year]) => {

@@ -1,0 +1,144 @@
+//! What the numbers of a trace mean.
+
+use std::collections::HashMap;
+
+use crate::formats::draft::quoted;
+use crate::formats::limits;
+use crate::formats::points::{Layout, number, positive};
+use crate::formats::xml::Element;
+
+/// Elements by their ids.
+pub struct Ids<'e>(HashMap<String, &'e Element<'e>>);
+
+impl<'e> Ids<'e> {
+    pub fn of(root: &'e Element<'e>) -> Self {
+        const TARGETS: [&str; 6] = ["trace", "traceGroup", "traceView", "context", "traceFormat", "inkSource"];
+        let mut ids = HashMap::new();
+        for element in root.descendants().filter(|element| TARGETS.contains(&element.name())) {
+            if let Some(id) = element.attribute("id") {
+                // CROHME may number its traces and its groups alike, and refers only to traces.
+                let known = ids.entry(id.into_owned()).or_insert(element);
+                if known.name() != "trace" && element.name() == "trace" {
+                    *known = element;
+                }
+            }
+        }
+        Self(ids)
+    }
+
+    /// What the attribute `name` of `element` refers to, if it has one.
+    pub fn follow(&self, element: &Element, name: &str) -> Result<Option<&'e Element<'e>>, String> {
+        let Some(reference) = element.attribute(name) else { return Ok(None) };
+        let id = reference.trim().trim_start_matches('#');
+        match self.0.get(id) {
+            None if !id.starts_with("Default") => {
+                Err(format!("{name} is {}, which is not in this file", quoted(&reference)))
+            }
+            target => Ok(target.copied()),
+        }
+    }
+}
+
+/// The trace format and ink source in force.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'e> {
+    pub format: Option<&'e Element<'e>>,
+    pub source: Option<&'e Element<'e>>,
+}
+
+impl<'e> Context<'e> {
+    /// The context of a trace or group: the one it refers to, or else this one.
+    pub fn of(self, element: &Element, ids: &Ids<'e>) -> Result<Self, String> {
+        self.referred(element, ids, 0)
+    }
+
+    /// This context as a `context` element changes it.
+    pub fn changed_by(self, element: &'e Element<'e>, ids: &Ids<'e>, depth: usize) -> Result<Self, String> {
+        let part =
+            |name, reference| element.child(name).map_or_else(|| ids.follow(element, reference), |own| Ok(Some(own)));
+        let (base, source) = (self.referred(element, ids, depth)?, part("inkSource", "inkSourceRef")?);
+        let format = part("traceFormat", "traceFormatRef")?.or_else(|| source?.child("traceFormat"));
+        Ok(Self { format: format.or(base.format), source: source.or(base.source) })
+    }
+
+    fn referred(self, element: &Element, ids: &Ids<'e>, depth: usize) -> Result<Self, String> {
+        match ids.follow(element, "contextRef")? {
+            Some(_) if depth >= limits::XML_DEPTH => Err("contexts refer to each other without end".into()),
+            Some(context) => self.changed_by(context, ids, depth + 1),
+            None if element.attribute("contextRef").is_some() => Ok(Self::default()),
+            None => Ok(self),
+        }
+    }
+
+    /// Equal for contexts that are made of the same elements.
+    pub fn key(self) -> [Option<usize>; 2] {
+        [self.format, self.source].map(|part| part.map(|element| std::ptr::from_ref(element).addr()))
+    }
+}
+
+pub struct Format {
+    pub layout: Layout,
+    /// How many channels every point has; the intermittent ones follow.
+    pub regular: usize,
+    pub defaults: Vec<f64>,
+    /// The channels that grow against the usual direction.
+    pub reversed: Vec<usize>,
+    /// The channel that says whether the pen touches.
+    pub tip_switch: Option<usize>,
+    pub rate: Option<f64>,
+    pub resolution: Option<[f64; 2]>,
+}
+
+impl Format {
+    pub fn of(Context { format, source }: Context) -> Result<Self, String> {
+        let is_channel = |element: &&Element| element.name() == "channel";
+        let regular = format.map_or(2, |format| format.children.iter().filter(is_channel).count());
+        let parents = format.into_iter().chain(format.and_then(|format| format.child("intermittentChannels")));
+        let channels: Vec<_> = parents.flat_map(|parent| &parent.children).filter(is_channel).collect();
+        let names: Vec<_> = match format {
+            Some(_) => channels.iter().map(|channel| channel.attribute("name").unwrap_or_default()).collect(),
+            None => vec!["X".into(), "Y".into()],
+        };
+        let mut layout = Layout::of(names.iter().map(|name| &**name), "F", 1000.0)?;
+        let tip_switch = names.iter().position(|name| name == "S");
+        layout.others.retain(|&(at, _)| Some(at) != tip_switch);
+
+        let attribute = |at: usize, name| channels.get(at).and_then(|channel| channel.attribute(name));
+        // Units of a channel in a millimetre or a second, from its resolution or else its own units.
+        let density = |at: usize, size: fn(&str) -> Option<f64>| {
+            let properties = source.and_then(|source| source.child("channelProperties"));
+            let stated = properties.iter().flat_map(|all| &all.children).find_map(|property| {
+                let is_wanted =
+                    property.attribute("channel")? == names[at] && property.attribute("name")? == "resolution";
+                let value = positive(&property.attribute("value")?).filter(|_| is_wanted)?;
+                let units =
+                    property.attribute("units").or_else(|| Some(format!("1/{}", attribute(at, "units")?).into()))?;
+                units
+                    .strip_prefix("1/")
+                    .map_or_else(|| Some(1.0 / (value * size(&units)?)), |unit| Some(value / size(unit)?))
+            });
+            stated.or_else(|| Some(1.0 / size(&attribute(at, "units")?)?))
+        };
+        layout.ticks = layout.time.and_then(|at| density(at, seconds)).unwrap_or(1000.0);
+        let default = |at| attribute(at, "default").and_then(|text| number(&text.replace('T', "1"))).unwrap_or(0.0);
+        let is_reversed = |&at: &usize| attribute(at, "orientation").is_some_and(|way| way == "-ve");
+        Ok(Self {
+            regular,
+            defaults: (0..layout.width).map(default).collect(),
+            reversed: [layout.x, layout.y].into_iter().filter(is_reversed).collect(),
+            tip_switch,
+            rate: source.and_then(|source| positive(&source.child("sampleRate")?.attribute("value")?)),
+            resolution: density(layout.x, millimetres).zip(density(layout.y, millimetres)).map(Into::into),
+            layout,
+        })
+    }
+}
+
+fn millimetres(unit: &str) -> Option<f64> {
+    let sizes = [("m", 1000.0), ("cm", 10.0), ("mm", 1.0), ("in", 25.4), ("himetric", 0.01)];
+    sizes.into_iter().find(|&(name, _)| name == unit).map(|(_, size)| size)
+}
+
+fn seconds(unit: &str) -> Option<f64> {
+    [("s", 1.0), ("ms", 1e-3), ("us", 1e-6)].into_iter().find(|&(name, _)| name == unit).map(|(_, size)| size)
+}

@@ -1,0 +1,11 @@
+//! InkML, as the standard has it and as corpora and Office write it.
+
+mod annotations;
+mod context;
+mod ink;
+mod read;
+mod trace;
+mod write;
+
+pub use read::read;
+pub use write::{can_hold, write};

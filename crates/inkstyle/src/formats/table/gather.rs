@@ -1,0 +1,209 @@
+//! Rows gathered by the sample that they belong to.
+
+use std::collections::HashMap;
+
+use csv::StringRecord;
+
+use super::cell::{Numbers, is_missing, plain_text};
+use super::columns::Columns;
+use super::grid::Grid;
+use crate::formats::draft::{Fault, quoted};
+use crate::formats::points::{Layout, not_a_number};
+use crate::formats::time::clock_seconds;
+
+/// What is read from a sample's first row. The first `IDENTIFYING` tell samples apart.
+const DESCRIPTION: [&str; 14] = [
+    "writer",
+    "session",
+    "task",
+    "sample",
+    "label",
+    "sample_name",
+    "kind",
+    "rate",
+    "x_resolution",
+    "y_resolution",
+    "sex",
+    "hand",
+    "age",
+    "country",
+];
+const IDENTIFYING: usize = 5;
+/// The fields that one merged cell may give to many samples.
+const SHARED: usize = 3;
+
+/// What is read from every row. The first four have a place in each point, recorded or not.
+const QUANTITIES: [&str; 9] = ["x", "y", "t", "pressure", "azimuth", "altitude", "tilt_x", "tilt_y", "z"];
+pub const TIME: usize = 2;
+pub const PRESSURE: usize = 3;
+
+#[derive(Default)]
+pub struct Gathered {
+    pub line: u32,
+    description: [String; DESCRIPTION.len()],
+    pub values: Vec<f64>,
+    /// Where each run starts in `values`, and whether the pen is down.
+    pub runs: Vec<(usize, bool)>,
+    stroke: String,
+    pub fault: Option<Fault>,
+}
+
+impl Gathered {
+    pub fn cell(&self, field: &str) -> &str {
+        DESCRIPTION.iter().position(|&name| name == field).map_or("", |at| &self.description[at])
+    }
+}
+
+pub struct Gatherer<'a> {
+    header: &'a [String],
+    description: [Option<usize>; DESCRIPTION.len()],
+    quantities: Vec<(&'static str, Option<usize>)>,
+    stroke: Option<usize>,
+    /// The column of the pen's state, and whether a true value means down.
+    pen: Option<(usize, bool)>,
+    pub layout: Layout,
+    pub numbers: Numbers,
+    pub samples: Vec<Gathered>,
+    indices: HashMap<Vec<String>, usize>,
+    current: usize,
+    /// The columns that are filled only where their value changes.
+    sparse: [bool; IDENTIFYING],
+    /// The line at which an earlier sample went on.
+    pub reopened: Option<u32>,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(grid: &'a Grid, columns: &Columns) -> Self {
+        let mut quantities = QUANTITIES.map(|name| (name, columns.get(name))).to_vec();
+        let further: Vec<_> = quantities.drain(PRESSURE + 1..).filter(|(_, at)| at.is_some()).collect();
+        quantities.extend(further);
+        let pen = |field, down| columns.get(field).map(|at| (at, down));
+        Self {
+            header: &grid.header,
+            description: DESCRIPTION.map(|field| columns.get(field)),
+            layout: Layout::of(quantities.iter().map(|&(name, _)| name), "pressure", 1.0).unwrap_or_default(),
+            quantities,
+            stroke: columns.get("stroke"),
+            pen: pen("pen", true).or(pen("pen_up", false)),
+            numbers: Numbers::default(),
+            samples: Vec::new(),
+            indices: HashMap::new(),
+            current: 0,
+            sparse: [false; IDENTIFYING],
+            reopened: None,
+        }
+    }
+
+    pub fn add(&mut self, row: &StringRecord, line: u32) {
+        // Tables that were joined end to end repeat their header.
+        if self.quantities[0].1.is_some_and(|x| row.get(x).map(str::trim_ascii) == Some(&self.header[x])) {
+            return;
+        }
+        if !self.continues(row) {
+            self.open(row, line);
+        }
+        if let Err(message) = self.add_point(row, line) {
+            let sample = &mut self.samples[self.current];
+            sample.values.truncate(sample.values.len() / self.layout.width * self.layout.width);
+            sample.fault.get_or_insert(Fault::new(line, message));
+        }
+    }
+
+    /// An empty cell goes on with the value above it.
+    fn continues(&mut self, row: &StringRecord) -> bool {
+        let Some(sample) = self.samples.get(self.current) else { return false };
+        let mut sparse = self.sparse;
+        for (field, known) in sample.description[..IDENTIFYING].iter().enumerate() {
+            let cell = cell(row, self.description[field]);
+            if cell != known && plain_text(cell) != known {
+                if !plain_text(cell).is_empty() {
+                    return false;
+                }
+                sparse[field] = true;
+            }
+        }
+        self.sparse = sparse;
+        true
+    }
+
+    fn open(&mut self, row: &StringRecord, line: u32) {
+        let mut description = self.description.map(|at| plain_text(cell(row, at)).to_owned());
+        if let Some(above) = self.samples.get(self.current) {
+            let merged = |&field: &usize| self.sparse[field] && description[field].is_empty();
+            for field in (0..SHARED).filter(merged).collect::<Vec<_>>() {
+                description[field].clone_from(&above.description[field]);
+            }
+        }
+        self.current = self.samples.len();
+        let sample = Gathered { line, description, ..Gathered::default() };
+        // Without a name, rows that look alike but lie apart are different samples.
+        if !sample.cell("sample").is_empty() {
+            self.current = *self.indices.entry(sample.description[..IDENTIFYING].to_vec()).or_insert(self.current);
+        }
+        if self.current == self.samples.len() {
+            self.samples.push(sample);
+        } else {
+            self.reopened.get_or_insert(line);
+        }
+    }
+
+    fn add_point(&mut self, row: &StringRecord, line: u32) -> Result<(), String> {
+        if row.len() > self.header.len() && row.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty()) {
+            let (cells, headers) = (row.len(), self.header.len());
+            return Err(format!(
+                "the row has {cells} cells and the header {headers}; a decimal comma or a separator in a text needs quotes"
+            ));
+        }
+        let sample = &mut self.samples[self.current];
+        let start = sample.values.len();
+        for (index, &(name, at)) in self.quantities.iter().enumerate() {
+            let cell = cell(row, at).trim_ascii();
+            let value = match index {
+                TIME.. if cell.is_empty() => Some(f64::NAN),
+                _ => self.numbers.parse(cell, line),
+            };
+            let otherwise = || match index {
+                TIME.. if is_missing(cell) => Some(f64::NAN),
+                TIME => clock_seconds(cell),
+                _ => None,
+            };
+            sample.values.push(value.or_else(otherwise).ok_or_else(|| not_a_number(name, cell))?);
+        }
+        let before = sample.runs.last().map(|&(_, pen_down)| pen_down);
+        let pen_down = match self.pen {
+            Some((at, down)) => pen_state(cell(row, Some(at)).trim_ascii(), down, before, &self.header[at])?,
+            None => true,
+        };
+        let stroke = cell(row, self.stroke).trim_ascii();
+        let next_stroke = !stroke.is_empty() && stroke != sample.stroke;
+        if next_stroke {
+            stroke.clone_into(&mut sample.stroke);
+        }
+        if next_stroke || before != Some(pen_down) {
+            sample.runs.push((start, pen_down));
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn cell(row: &StringRecord, at: Option<usize>) -> &str {
+    at.and_then(|at| row.get(at)).unwrap_or("")
+}
+
+/// Whether the pen is down; `true_is_down` says what the column's header makes of a true value.
+fn pen_state(cell: &str, true_is_down: bool, before: Option<bool>, header: &str) -> Result<bool, String> {
+    let is = |spellings: &[&str]| spellings.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling));
+    match before {
+        _ if is(&["1", "1.0", "1,0", "true", "yes"]) => Ok(true_is_down),
+        _ if is(&["0", "0.0", "0,0", "false", "no"]) => Ok(!true_is_down),
+        _ if is(&["down", "pendown", "pen_down", "pen down", "contact", "touch", "on"]) => Ok(true),
+        _ if is(&["up", "penup", "pen_up", "pen up", "hover", "air", "off"]) => Ok(false),
+        Some(before) if is(&["", "move"]) => Ok(before),
+        _ => Err(format!(
+            "{} is {}, expected 1, 0, down or up; if it is not the pen's state, pass --columns pen=",
+            quoted(header),
+            quoted(cell)
+        )),
+    }
+}

@@ -1,0 +1,66 @@
+//! Times whose unit a file does not state.
+
+use super::points::number;
+
+/// The steps between neighbouring points, which tell the unit: tablets take 5 to 2,000 points a second.
+#[derive(Default)]
+pub struct TimeSteps {
+    steps: Vec<f64>,
+    latest: f64,
+}
+
+impl TimeSteps {
+    const ENOUGH: usize = 10_000;
+
+    /// Takes the times of one run of points.
+    pub fn observe(&mut self, times: impl Iterator<Item = f64> + Clone) {
+        self.latest = times.clone().take(1).fold(self.latest, f64::max);
+        let steps = times.clone().zip(times.skip(1)).map(|(before, after)| after - before).filter(|&step| step > 0.0);
+        self.steps.extend(steps.take(Self::ENOUGH - self.steps.len()));
+    }
+
+    fn median(&mut self) -> Option<f64> {
+        let middle = self.steps.len().checked_sub(1)? / 2;
+        Some(*self.steps.select_nth_unstable_by(middle, f64::total_cmp).1)
+    }
+
+    /// Units in a second: the coarsest of s, ms, µs and ns that puts the points at most a second apart.
+    pub fn ticks(&mut self) -> f64 {
+        // With no steps to go by, a clock of this century still shows its unit.
+        let step = self.median().unwrap_or(self.latest / 1e11);
+        [1.0, 1e3, 1e6].into_iter().find(|&ticks| step <= ticks).unwrap_or(1e9)
+    }
+
+    /// The usual step, if no unit makes it a tablet's.
+    pub fn odd_step(&mut self) -> Option<f64> {
+        let ticks = self.ticks();
+        self.median().filter(|step| step / ticks > 0.2)
+    }
+}
+
+/// The seconds in `14:15:10.791`, or since 1970 in `2024-03-01 14:15:10.791`; a time zone is ignored.
+pub fn clock_seconds(text: &str) -> Option<f64> {
+    let (date, time) = text.split_once([' ', 'T']).map_or((None, text), |(date, time)| (Some(date), time));
+    let time = time.split(['Z', '+', '-', ' ']).next().filter(|time| time.contains(':'))?.replace(',', ".");
+    let seconds = time.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(part)?))?;
+    let Some(date) = date else { return Some(seconds) };
+    let parts: Vec<_> = date.split('-').map(|part| part.parse::<u16>().ok().map(i64::from)).collect::<Option<_>>()?;
+    let [year, month @ 1..=12, day] = parts[..] else { return None };
+    // Years that start in March have their leap day last.
+    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
+    let days = 365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469;
+    Some(days as f64 * 86_400.0 + seconds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clocks_and_dates_are_seconds() {
+        assert_eq!(clock_seconds("01:02:03.5"), Some(3723.5));
+        assert_eq!(clock_seconds("1970-01-01T00:00:01Z"), Some(1.0));
+        assert_eq!(clock_seconds("2024-03-01 00:00:00.25+00:00"), Some(1_709_251_200.25));
+        assert_eq!(clock_seconds("01/02/2024 10:00"), None);
+    }
+}
