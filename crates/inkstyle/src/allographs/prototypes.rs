@@ -66,7 +66,7 @@ pub struct Selection {
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { style_distance: 0.15, all_pairs: false, by_hand: None, seed: 0 }
+        Self { style_distance: 0.13, all_pairs: false, by_hand: None, seed: 0 }
     }
 }
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 /// Fewer distances than this cannot show the shape of their distribution.
 const FEWEST_TO_FIT: usize = 20;
 /// About the median D of handwritten characters to their best prototype, for when there is nothing to fit to.
-const USUAL_DISTANCE: f64 = 0.015;
-const USUAL_EXPONENT: f64 = 1.5;
+const USUAL_DISTANCE: f64 = 0.008;
+const USUAL_EXPONENT: f64 = 2.0;
 
 /// S = exp(-alpha D^exponent).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Similarity {
     pub alpha: f64,
     /// The power of D; the paper prints 0.5.
     pub exponent: f64,
+    /// False if the distances were too few, and a usual scale was taken.
+    pub is_fitted: bool,
     /// The Kolmogorov-Smirnov distance from even of the similarities that it was fitted to, if there were any.
     pub evenness_ks: Option<f64>,
 }
@@ -50,7 +52,7 @@ impl Similarity {
                 ((y - slope * x).exp(), slope)
             }
         };
-        let fitted = Self { alpha, exponent, evenness_ks: None };
+        let fitted = Self { alpha, exponent, is_fitted: count >= FEWEST_TO_FIT, evenness_ks: None };
         let departure = |(rank, &distance): (usize, &f32)| {
             let below = (1.0 - f64::from(fitted.of(distance))) * count as f64;
             (below - rank as f64).abs().max((rank as f64 + 1.0 - below).abs()) / count as f64

@@ -1,13 +1,18 @@
 //! Clusters of a map's rows: regions of the sheet, joined by Ward's rule and cut where the silhouette is best.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
+use super::search::Known;
 use super::{Map, Metric};
 use crate::base::Matrix;
 
 const MOST_CLUSTERS: usize = 12;
-/// A finer cut is preferred while its silhouette is this share of the best.
+/// A finer cut is preferred while its silhouette is this share of the best cut's,
 const NEARLY_AS_GOOD: f64 = 0.95;
+/// or while that of its worst cluster is this share: the halves of one true cluster have next to none.
+const STILL_APART: f64 = 0.3;
 
 /// A division of a map into regions, numbered from the one with most rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,16 +28,23 @@ pub struct MapClusters {
 impl MapClusters {
     /// Finds the clusters of the rows that `map` was trained on.
     pub fn find(map: &Map, data: &Matrix) -> Self {
+        Self::among(map, data, 2..=MOST_CLUSTERS.min(data.rows() / 3))
+    }
+
+    /// The best division into any of these numbers of clusters.
+    pub(crate) fn among(map: &Map, data: &Matrix, counts: RangeInclusive<usize>) -> Self {
         let winners = map.winners(data);
         let mut occupied = winners.clone();
         occupied.sort_unstable();
         occupied.dedup();
         let cell_of: Vec<usize> = winners.iter().map(|unit| occupied.partition_point(|other| other < unit)).collect();
-        let cells = Cells::new(&completed(map, data, &winners), cell_of, occupied.len());
-        let cuts = cells.ward_cuts(MOST_CLUSTERS.min(data.rows() / 3));
-        let scores: Vec<f64> = cuts.iter().map(|cut| cells.silhouette(cut)).collect();
-        let best = scores.iter().copied().fold(0.0, f64::max);
-        let Some(chosen) = scores.iter().position(|&score| score > 0.0 && score >= NEARLY_AS_GOOD * best) else {
+        let cells = Cells::new(&Known::new(&map.completed(data), Metric::Euclidean).values, cell_of, occupied.len());
+        let cuts = cells.ward_cuts(*counts.start().min(&occupied.len())..=*counts.end());
+        let scores: Vec<(f64, f64)> = cuts.iter().map(|cut| cells.silhouette(cut)).collect();
+        let best = scores.iter().map(|&(mean, _)| mean).fold(0.0, f64::max);
+        let will_do =
+            |&(mean, worst): &(f64, f64)| mean > 0.0 && (mean >= NEARLY_AS_GOOD * best || worst >= STILL_APART * best);
+        let Some(chosen) = scores.iter().position(will_do) else {
             return Self { count: 1, of_unit: vec![0; map.lattice().units()], silhouette: 0.0 };
         };
         let mut cut = cuts[chosen].clone();
@@ -44,17 +56,8 @@ impl MapClusters {
             let nearest = |_| (0..occupied.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
             of_cell[occupied.binary_search(&unit).unwrap_or_else(nearest)]
         });
-        Self { count: cut.len(), of_unit: of_unit.collect(), silhouette: scores[chosen] }
+        Self { count: cut.len(), of_unit: of_unit.collect(), silhouette: scores[chosen].0 }
     }
-}
-
-/// The rows, centred, with their best unit's values where they have none.
-fn completed(map: &Map, data: &Matrix, winners: &[usize]) -> Matrix {
-    let centre = data.column_means();
-    Matrix::from_fn(data.rows(), data.columns(), |row, column| {
-        let value = data[(row, column)];
-        (if value.is_nan() { map.codebook()[(winners[row], column)] } else { value }) - centre[column]
-    })
 }
 
 /// The occupied units, reduced to the dot products that Ward's rule and the silhouette need.
@@ -87,14 +90,14 @@ impl Cells {
         cluster.iter().map(|&cell| self.sizes[cell]).sum()
     }
 
-    /// The cuts into `most` clusters down to two. Cells have weights, which `kodama` does not take.
-    fn ward_cuts(&self, most: usize) -> Vec<Cut> {
+    /// The cuts into each count of clusters, finest first. Cells have weights, which `kodama` does not take.
+    fn ward_cuts(&self, counts: RangeInclusive<usize>) -> Vec<Cut> {
         let (mut dots, mut sizes) = (self.cell_dots.clone(), self.sizes.clone());
         let mut members: Cut = (0..sizes.len()).map(|cell| vec![cell]).collect();
         let mut open: Vec<usize> = (0..sizes.len()).collect();
         let mut cuts = Vec::new();
         while open.len() >= 2 {
-            if open.len() <= most {
+            if counts.contains(&open.len()) {
                 cuts.push(open.iter().map(|&cluster| members[cluster].clone()).collect());
             }
             let cost = |a: usize, b: usize| {
@@ -115,7 +118,8 @@ impl Cells {
         cuts
     }
 
-    fn silhouette(&self, cut: &Cut) -> f64 {
+    /// The mean over all rows, and over those of the worst cluster.
+    fn silhouette(&self, cut: &Cut) -> (f64, f64) {
         let mut cell_squares = vec![0.0; self.sizes.len()];
         self.cell_of.iter().zip(&self.squares).for_each(|(&cell, square)| cell_squares[cell] += square);
         let score = |(row, own_cell): (usize, &usize)| {
@@ -134,6 +138,11 @@ impl Cells {
             }
             own.map_or(0.0, |own| (other - own) / other.max(own).max(1e-12))
         };
-        self.cell_of.iter().enumerate().map(score).sum::<f64>() / self.cell_of.len() as f64
+        let mut totals = vec![0.0; self.sizes.len()];
+        self.cell_of.iter().enumerate().for_each(|row| totals[*row.1] += score(row));
+        let mean = |cluster: &Vec<usize>| cluster.iter().map(|&cell| totals[cell]).sum::<f64>() / self.size(cluster);
+        // Two or three rows are alike by chance too often to count in full.
+        let discounted = |cluster: &Vec<usize>| mean(cluster) * (1.0 - 2.0 / self.size(cluster)).max(0.0);
+        (totals.iter().sum::<f64>() / self.cell_of.len() as f64, cut.iter().map(discounted).fold(1.0, f64::min))
     }
 }

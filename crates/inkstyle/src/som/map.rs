@@ -82,6 +82,16 @@ impl Map {
         })
     }
 
+    /// The rows, with their best unit's values where they have none.
+    pub fn completed(&self, data: &Matrix) -> Matrix {
+        let mut completed = data.clone();
+        for (row, unit) in self.winners(data).into_iter().enumerate() {
+            let pairs = completed.row_mut(row).iter_mut().zip(self.codebook.row(unit));
+            pairs.filter(|(value, _)| value.is_nan()).for_each(|(value, &known)| *value = known);
+        }
+        completed
+    }
+
     /// Both quality measures, over the rows that know anything.
     pub fn quality(&self, data: &Matrix) -> Quality {
         let (mut rows, mut distances, mut torn) = (0.0, 0.0, 0.0);

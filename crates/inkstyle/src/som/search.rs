@@ -157,6 +157,17 @@ impl Known {
     }
 }
 
+/// For each query, the `N` references that depart from their mean in the most alike way, best first.
+///
+/// This is the angle about the mean, with what a reference does not know taken as the mean. Unlike a distance over
+/// shared components, it does not favour a reference that shares few. If references run out, 0 fills the rest.
+pub(crate) fn most_alike<const N: usize>(queries: &Matrix, references: &Matrix) -> Vec<[usize; N]> {
+    let references = Known::new(references, Metric::Euclidean);
+    let mut centred = queries.clone();
+    references.shift(&mut centred, -1.0);
+    Known::new(&centred, Metric::Angle).best_units(&references.values, Metric::Angle)
+}
+
 /// The index of the first least value.
 #[inline(always)]
 fn least<S: Simd>(simd: S, values: &[f32]) -> usize {

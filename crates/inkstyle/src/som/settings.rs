@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Lattice, Map, Metric, batch, sequential, start};
 use crate::base::{Error, Matrix, Progress, Result, seeded};
 
@@ -19,7 +21,8 @@ pub enum Start {
 }
 
 /// How far a winner's pull reaches in sequential training.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Neighbourhood {
     /// exp(-g² / 2r²) at lattice distance g.
     Gaussian,
@@ -28,7 +31,8 @@ pub enum Neighbourhood {
 }
 
 /// How the units move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Training {
     /// Each epoch, every unit becomes the Gaussian-weighted mean of the rows that know each component.
     #[default]

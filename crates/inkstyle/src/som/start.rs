@@ -1,15 +1,11 @@
 //! Where the units are before training.
 
-use faer::{Mat, Side};
 use rand::RngExt;
-use rayon::prelude::*;
 
+use super::principal::principal_directions;
 use super::search::Known;
 use super::{Lattice, Metric};
-use crate::base::{Matrix, Random, seeded};
-
-/// Lanczos steps: ample for the two greatest eigenvalues, and exact up to this many components.
-const STEPS: usize = 48;
+use crate::base::{Matrix, Random};
 
 pub(super) fn random(data: &Matrix, lattice: Lattice, random: &mut Random) -> Matrix {
     let range = |column| {
@@ -24,7 +20,7 @@ pub(super) fn random(data: &Matrix, lattice: Lattice, random: &mut Random) -> Ma
 
 pub(super) fn linear(data: &Matrix, lattice: Lattice) -> Matrix {
     let known = Known::new(data, Metric::Euclidean);
-    let mut directions = principal_directions(&covariances(&known));
+    let mut directions = principal_directions(&known, 2);
     if lattice.rows == 1 {
         directions.swap(0, 1);
     }
@@ -34,55 +30,5 @@ pub(super) fn linear(data: &Matrix, lattice: Lattice) -> Matrix {
         known.centre[component]
             + span(row, lattice.rows) * directions[0][component]
             + span(column, lattice.columns) * directions[1][component]
-    })
-}
-
-/// Each over the rows that know both components; 0 for two that are never known together.
-fn covariances(known: &Known) -> Matrix {
-    let counts = known.patterns.dot_columns(&known.patterns);
-    let mut covariances = known.values.dot_columns(&known.values);
-    covariances.par_rows_mut().zip(&known.pattern_of).for_each(|(row, &pattern)| {
-        row.iter_mut().zip(&known.pattern_of).for_each(|(value, &other)| *value /= counts[(pattern, other)].max(1.0));
-    });
-    covariances
-}
-
-/// The eigenvectors of the two greatest eigenvalues, one standard deviation long, with their greatest entry positive.
-///
-/// The matrix can be indefinite, so this is Lanczos's method: power iteration would find the greatest magnitude.
-fn principal_directions(covariances: &Matrix) -> [Vec<f32>; 2] {
-    let size = covariances.rows();
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f64>();
-    let mut random = seeded(0, "principal directions");
-    let (mut basis, mut images): (Vec<Vec<f64>>, Vec<Vec<f64>>) = Default::default();
-    let mut next = vec![0.0; size];
-    while basis.len() < size.min(STEPS) {
-        let before = dot(&next, &next).sqrt();
-        // Twice, because one pass leaves rounding errors that grow.
-        for vector in basis.iter().chain(&basis) {
-            let overlap = dot(&next, vector);
-            next.iter_mut().zip(vector).for_each(|(x, y)| *x -= overlap * y);
-        }
-        let length = dot(&next, &next).sqrt();
-        if length <= 1e-9 * before {
-            next.fill_with(|| random.random_range(-1.0..1.0));
-            continue;
-        }
-        let vector: Vec<f64> = next.iter().map(|x| x / length).collect();
-        let row = Matrix::new(1, size, vector.iter().map(|&x| x as f32).collect());
-        next = covariances.dot_rows(&row).values().iter().map(|&x| f64::from(x)).collect();
-        basis.push(vector);
-        images.push(next.clone());
-    }
-    let projected = Mat::from_fn(basis.len(), basis.len(), |i, j| dot(&basis[i], &images[j]));
-    let eigen = projected.self_adjoint_eigen(Side::Lower).ok();
-    [1, 2].map(|rank| {
-        let (Some(eigen), Some(index)) = (&eigen, basis.len().checked_sub(rank)) else { return vec![0.0; size] };
-        let entry =
-            |component: usize| basis.iter().zip(eigen.U().col(index).iter()).map(|(v, w)| v[component] * w).sum();
-        let direction: Vec<f64> = (0..size).map(entry).collect();
-        let greatest = direction.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(1.0);
-        let scale = eigen.S()[index].max(0.0).sqrt().copysign(greatest);
-        direction.iter().map(|x| (x * scale) as f32).collect()
     })
 }

@@ -6,18 +6,24 @@ use super::partition::Partition;
 /// The merges tried at each step; the paper says only "several".
 pub(super) const TRIES: usize = 4;
 
-/// Tries each merge, closest first, and keeps the first that swaps fewest samples. `trial` is scratch space.
-pub(super) fn merge_least_disturbing<'a>(partition: &mut Partition<'a>, trial: &mut Partition<'a>, pairs: &[Pair]) {
-    let mut best: Option<(usize, Pair)> = None;
-    for &pair in pairs {
+/// Tries each merge, closest first, and keeps the first that swaps fewest samples. `spares` is scratch space.
+pub(super) fn merge_least_disturbing<'a>(
+    partition: &mut Partition<'a>,
+    spares: &mut [Partition<'a>; 2],
+    pairs: &[Pair],
+) {
+    let [trial, best] = spares;
+    let mut fewest = usize::MAX;
+    for pair in pairs {
         trial.copy_from(partition);
         let swaps = trial.merge_and_stabilise(pair.ends());
-        if swaps == 0 {
-            return std::mem::swap(partition, trial);
+        if swaps < fewest {
+            fewest = swaps;
+            std::mem::swap(trial, best);
         }
-        best = best.filter(|&(fewest, _)| fewest <= swaps).or(Some((swaps, pair)));
+        if fewest == 0 {
+            break;
+        }
     }
-    if let Some((_, pair)) = best {
-        partition.merge_and_stabilise(pair.ends());
-    }
+    std::mem::swap(partition, best);
 }

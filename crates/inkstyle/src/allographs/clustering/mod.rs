@@ -71,7 +71,7 @@ impl Algorithm {
         };
         let mut pairs = ClosestPairs::new(distances, partition.centres());
         let middle = indices::overall_medoid(distances);
-        let mut spare = partition.clone();
+        let mut spares = [partition.clone(), partition.clone()];
         let mut levels = Vec::new();
         loop {
             let closest = pairs.first(if self == Self::MinSwap { min_swap::TRIES } else { 1 });
@@ -83,7 +83,7 @@ impl Algorithm {
             let Some(&pair) = closest.first() else { break };
             match self {
                 Self::TreeClust => partition.merge(pair.ends()),
-                Self::MinSwap => min_swap::merge_least_disturbing(&mut partition, &mut spare, &closest),
+                Self::MinSwap => min_swap::merge_least_disturbing(&mut partition, &mut spares, &closest),
                 Self::CMeans1 | Self::CMeans2 => _ = partition.merge_and_stabilise(pair.ends()),
             }
             pairs.follow(&partition.take_changes(), partition.centres());

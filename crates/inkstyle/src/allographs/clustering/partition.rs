@@ -141,13 +141,13 @@ impl<'a> Partition<'a> {
         pair.sort_by_key(|&cluster| self.clusters[cluster as usize].size);
         let [smaller, larger] = pair;
         self.retire(self.clusters[smaller as usize].medoid as usize);
-        let (orphans, hosts): (Vec<usize>, Vec<usize>) =
-            (self.members(smaller).collect(), self.members(larger).collect());
-        let medoid = self.clusters[larger as usize].medoid as usize;
+        let orphans: Vec<usize> = self.members(smaller).collect();
+        let Cluster { medoid, first: hosts, .. } = self.clusters[larger as usize];
         for &orphan in &orphans {
-            self.tally(orphan, hosts.iter().copied(), 1);
+            // New members go before the head of the list, so `hosts` still leads to the old ones alone.
+            self.tally::<1>(orphan, hosts);
             self.link(orphan, larger);
-            self.own[orphan] = self.distances[(orphan, medoid)];
+            self.own[orphan] = self.distances[(orphan, medoid as usize)];
         }
         (larger, orphans)
     }
@@ -214,21 +214,20 @@ impl<'a> Partition<'a> {
         }
         let target = self.cluster_of[best];
         self.unlink(sample);
-        for (cluster, sign) in [(home, -1), (target, 1)] {
-            let members: Vec<usize> = self.members(cluster).collect();
-            self.tally(sample, members.into_iter(), sign);
-        }
+        self.tally::<-1>(sample, self.clusters[home as usize].first);
+        self.tally::<1>(sample, self.clusters[target as usize].first);
         self.link(sample, target);
         Some(home)
     }
 
-    /// Adds to the sums, or takes from them, the distances between `sample` and `others`.
-    fn tally(&mut self, sample: usize, others: impl Iterator<Item = usize>, sign: i64) {
+    /// Adds to the sums, or takes from them, the distances between `sample` and the list that starts at `other`.
+    fn tally<const SIGN: i64>(&mut self, sample: usize, mut other: u32) {
         let (row, mut total) = (self.distances.row(sample), 0);
-        for other in others {
-            let distance = sign * quantised(row[other]);
-            self.sums[other] += distance;
+        while other != NONE {
+            let distance = SIGN * quantised(row[other as usize]);
+            self.sums[other as usize] += distance;
             total += distance;
+            other = self.links[other as usize][1];
         }
         self.sums[sample] += total;
     }
