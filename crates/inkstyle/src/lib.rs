@@ -14,6 +14,7 @@ pub mod recognition;
 pub mod som;
 pub mod stats;
 pub mod strokes;
+pub mod study;
 pub mod synthetic;
 pub mod writers;
 

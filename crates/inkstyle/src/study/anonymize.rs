@@ -1,0 +1,68 @@
+//! Taking the writers' ids out of a corpus, before any result is made from it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::base::{Location, Problem, counted};
+use crate::ink::{Attributes, Corpus, Sample};
+
+/// These say too little to name anyone, even where only one writer has the value.
+const GENERAL: [&str; 4] = ["sex", "hand", "age", "style"];
+
+/// Replaces writers' ids, and everything that is often made from them: samples' ids, file names, sittings, tasks,
+/// messages, and attribute values that only one writer has.
+///
+/// Numbers go by the ink, so they say nothing about the ids and are the same in every run on the same data.
+pub fn anonymize(corpus: &mut Corpus) {
+    let fingerprint =
+        |sample: &Sample| sample.square_points().flatten().fold(0, |hash, x| xxh3_64_with_seed(&x.to_le_bytes(), hash));
+    let mut writers: Vec<(u64, Arc<str>)> =
+        corpus.by_writer(|_| true).into_iter().map(|(id, samples)| (fingerprint(samples[0]), id.clone())).collect();
+    writers.sort_unstable();
+    let digits = writers.len().to_string().len().max(3);
+    let pseudonym = |(number, (_, id))| (id, (Arc::from(format!("writer-{number:0digits$}")), 0));
+    let mut pseudonyms: BTreeMap<Arc<str>, (Arc<str>, usize)> = (1_usize..).zip(writers).map(pseudonym).collect();
+
+    let [sessions, tasks] =
+        [|s: &Sample| s.session.clone(), |s: &Sample| s.task.clone()].map(|field: fn(&Sample) -> Option<Arc<str>>| {
+            let mut names: Vec<Arc<str>> = corpus.samples.iter().filter_map(field).collect();
+            names.sort_unstable();
+            names.dedup();
+            names
+        });
+    for sample in &mut corpus.samples {
+        let Some((pseudonym, count)) = pseudonyms.get_mut(&sample.writer) else { continue };
+        *count += 1;
+        (sample.id, sample.writer, sample.origin) =
+            (format!("{pseudonym}-{count}"), pseudonym.clone(), Location::default());
+        for (field, names, noun) in [(&mut sample.session, &sessions, "session"), (&mut sample.task, &tasks, "task")] {
+            *field =
+                field.as_ref().map(|name| format!("{noun}-{}", names.partition_point(|other| other < name) + 1).into());
+        }
+    }
+
+    let attributes = std::mem::take(&mut corpus.attributes);
+    let mut holders: BTreeMap<(&String, &String), usize> = BTreeMap::new();
+    attributes.values().flatten().for_each(|entry| *holders.entry(entry).or_default() += 1);
+    for (id, known) in &attributes {
+        let harmless = |&(name, value): &(&String, &String)| {
+            GENERAL.contains(&name.as_str())
+                || (holders[&(name, value)] > 1 && !pseudonyms.contains_key(value.as_str()))
+        };
+        let kept: Attributes =
+            known.iter().filter(harmless).map(|(name, value)| (name.clone(), value.clone())).collect();
+        corpus.attributes.extend(pseudonyms.get(id).map(|(pseudonym, _)| (pseudonym.clone(), kept)));
+    }
+
+    let withheld =
+        || Problem { location: Location::default(), message: "a file or sample whose name is withheld".into() };
+    corpus.skipped.fill_with(withheld);
+    if !corpus.warnings.is_empty() {
+        corpus.warnings = vec![format!(
+            "reading gave {}, withheld here because they can name writers",
+            counted(corpus.warnings.len(), "warning")
+        )];
+    }
+}

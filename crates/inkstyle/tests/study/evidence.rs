@@ -1,0 +1,65 @@
+//! Whether a study tells real structure from chance and from its confounders.
+
+use inkstyle::ink::Corpus;
+use inkstyle::study::{Association, Structure, Study, Trait};
+use inkstyle::synthetic::Population;
+
+use crate::{analysed, characters_only};
+
+fn association<'a>(study: &'a Study, map: usize, name: &str) -> &'a Association {
+    study.maps()[map].unwrap().associations.iter().find(|found| study.traits[found.attribute].name == name).unwrap()
+}
+
+#[test]
+fn families_are_stable_clusters_and_chance_attributes_are_not_found() {
+    let study = analysed(&characters_only(60, 2).corpus());
+    let structure = &study.maps()[0].unwrap().structure;
+    assert!(structure.has_clusters() && structure.stability.iter().all(|&stability| stability >= Structure::STABLE));
+    assert!(association(&study, 0, "family").clusters_follow());
+    assert!(["sex", "hand", "age"].iter().all(|name| !association(&study, 0, name).is_significant()));
+}
+
+#[test]
+fn writers_without_families_have_no_structure() {
+    for seed in 0..3 {
+        let study = analysed(&Population { families: 1, seed, ..characters_only(60, 2) }.corpus());
+        let structure = &study.maps()[0].unwrap().structure;
+        assert!(
+            !structure.has_clusters() && structure.stability.iter().any(|&stability| stability < Structure::STABLE),
+            "{structure:?}"
+        );
+    }
+}
+
+#[test]
+fn a_tablet_that_distorts_is_blamed_and_what_only_goes_with_it_is_not() {
+    let mut corpus = Population { families: 1, ..characters_only(60, 2) }.corpus();
+    for (number, (id, known)) in corpus.attributes.iter_mut().enumerate() {
+        known.insert("source".into(), format!("tablet {}", number % 2));
+        known.insert("country".into(), format!("country {}", number % 2));
+        known.insert("sex".into(), format!("sex {}", (number + usize::from(number % 7 == 0)) % 2));
+        let own = corpus.samples.iter_mut().filter(|sample| number % 2 == 1 && sample.writer == *id);
+        own.flat_map(|sample| &mut sample.strokes)
+            .flat_map(|stroke| &mut stroke.points)
+            .for_each(|point| point[0] *= 2.0);
+    }
+    let study = analysed(&corpus);
+    assert!(association(&study, 0, Trait::SOURCE).clusters_follow());
+    assert_eq!(association(&study, 0, "country").p, None);
+    let sex = association(&study, 0, "sex");
+    assert!(sex.within_source && !sex.is_significant());
+}
+
+#[test]
+fn clusters_that_follow_the_copied_text_are_noticed() {
+    let all =
+        Population { writers: 30, families: 1, samples_per_class: 0, words: 600, ..Population::default() }.corpus();
+    let texts = [["yellow", "valley", "village", "journey"], ["market", "mirror", "marble", "hammer"]];
+    let copied = all
+        .samples
+        .into_iter()
+        .enumerate()
+        .filter(|(at, word)| texts[at / 600 % 2].contains(&&**word.label.as_ref().unwrap()));
+    let study = analysed(&Corpus { samples: copied.map(|(_, word)| word).collect(), ..Corpus::default() });
+    assert!(association(&study, 1, Trait::COPIED_TEXT).clusters_follow());
+}

@@ -1,0 +1,20 @@
+//! The main job, on synthetic writers whose truth is known and on real corpora.
+
+mod evidence;
+mod little_data;
+mod prototypes;
+mod real;
+mod writers;
+
+use inkstyle::Silent;
+use inkstyle::ink::Corpus;
+use inkstyle::study::{Settings, Study};
+use inkstyle::synthetic::Population;
+
+fn analysed(corpus: &Corpus) -> Study {
+    Study::run(corpus, &Settings::default(), &Silent).unwrap()
+}
+
+fn characters_only(writers: usize, samples_per_class: usize) -> Population {
+    Population { writers, samples_per_class, words: 0, ..Population::default() }
+}

@@ -1,0 +1,64 @@
+use std::path::PathBuf;
+
+use inkstyle::allographs::{Class, Selection, select_prototypes};
+use inkstyle::dtw::{Targets, distance};
+use inkstyle::ink::Corpus;
+use inkstyle::{Silent, formats};
+
+use crate::analysed;
+
+fn unipen(folder: &str) -> Option<Corpus> {
+    let Some(root) = std::env::var_os("INKSTYLE_DATA") else {
+        // Written past the test runner's capture, so that it shows.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: INKSTYLE_DATA is not set\n").unwrap();
+        return None;
+    };
+    Some(
+        formats::read(&[PathBuf::from(root).join("unipen-characters").join(folder)], &Default::default(), &Silent)
+            .unwrap(),
+    )
+}
+
+#[test]
+fn unipen_gives_a_paper_like_number_of_styles_even_similarities_and_an_ordered_map() {
+    let Some(corpus) = unipen("") else { return };
+    let found = analysed(&corpus).summary().characters.unwrap();
+    assert_eq!((found.samples, found.classes), (105_381, 62));
+    assert!((1500..=3000).contains(&found.prototypes), "{found:?}");
+    assert!(found.evenness_ks.unwrap() <= 0.10 && found.map.as_ref().unwrap().topographic_error <= 0.02, "{found:?}");
+}
+
+#[test]
+fn the_kernel_stays_within_a_thousandth_of_f64_on_real_ink() {
+    let Some(corpus) = unipen("data/1a") else { return };
+    let mut errors = Vec::new();
+    for class in Class::split(&corpus.samples) {
+        let shapes: Vec<_> = class.shapes().into_iter().step_by(10).collect();
+        let found = Targets::new(shapes.clone()).distances(&shapes[0]);
+        let plain = shapes.iter().map(|shape| distance(&shapes[0], shape));
+        errors.extend(
+            plain
+                .zip(found)
+                .filter(|(plain, _)| plain.is_normal())
+                .map(|(plain, found)| (f64::from(found) / plain - 1.0).abs()),
+        );
+    }
+    errors.sort_by(f64::total_cmp);
+    assert!(errors[errors.len() / 2] < 1e-3);
+}
+
+#[test]
+fn clustering_by_rounds_fits_as_well_as_all_pairs() {
+    let Some(corpus) = unipen("data/1c") else { return };
+    let classes: Vec<_> =
+        Class::split(&corpus.samples).into_iter().filter(|class| "ahr".contains(&*class.label)).collect();
+    let [(count, distance), (all_pairs_count, all_pairs_distance)] = [false, true].map(|all_pairs| {
+        let found = select_prototypes(&classes, &Selection { all_pairs, ..Selection::default() }, &Silent).unwrap();
+        let total: f32 = found.iter().flat_map(|class| &class.best_distances).sum();
+        (found.iter().map(|class| class.prototypes.len()).sum::<usize>() as f32, total)
+    });
+    assert!(
+        count <= 1.05 * all_pairs_count && distance <= 1.02 * all_pairs_distance,
+        "{count} {distance} against {all_pairs_count} {all_pairs_distance}"
+    );
+}

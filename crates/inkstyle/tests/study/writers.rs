@@ -1,0 +1,115 @@
+use std::collections::BTreeSet;
+
+use inkstyle::Silent;
+use inkstyle::base::Saved;
+use inkstyle::ink::{Corpus, Kind};
+use inkstyle::som::{Metric, Neighbourhood, Topology, Training};
+use inkstyle::study::{MapOptions, Model, Settings, Study, WriterMap, anonymize};
+use inkstyle::synthetic::Population;
+
+use crate::{analysed, characters_only};
+
+/// Writer n is of family n modulo 4.
+fn recovers_families(map: &WriterMap) -> bool {
+    map.clusters.count == 4
+        && (4..map.writers.len()).all(|row| map.cluster_of(row) == map.cluster_of(row - 4))
+        && (0..4).map(|row| map.cluster_of(row)).collect::<BTreeSet<_>>().len() == 4
+}
+
+#[test]
+fn forty_writers_give_a_map_that_recovers_their_families() {
+    for seed in 0..3 {
+        let study = analysed(&Population { seed, ..characters_only(40, 2) }.corpus());
+        let map = study.maps()[0].unwrap();
+        assert!(recovers_families(map), "seed {seed}");
+        assert!(map.nearest.iter().enumerate().all(|(row, nearest)| nearest[0] % 4 == row % 4));
+    }
+}
+
+#[test]
+fn what_the_paper_set_aside_recovers_them_too() {
+    let (corpus, usual) = (characters_only(40, 2).corpus(), MapOptions { size: Some([6, 4]), ..MapOptions::default() });
+    for map in [
+        MapOptions { random_start: true, ..usual },
+        MapOptions { training: Training::Sequential(Neighbourhood::Gaussian), ..usual },
+        MapOptions { topology: Topology::Rectangular, ..usual },
+        MapOptions { metric: Metric::Angle, ..usual },
+    ] {
+        let study = Study::run(&corpus, &Settings { map, ..Settings::default() }, &Silent).unwrap();
+        assert!(recovers_families(study.maps()[0].unwrap()), "{map:?}");
+    }
+}
+
+#[test]
+fn an_unwritten_class_is_missing_and_an_unused_stroke_count_is_zero() {
+    let mut corpus = Population { classes: Some("1T".into()), ..characters_only(8, 1) }.corpus();
+    corpus.samples.remove(1);
+    corpus.samples[0].strokes.truncate(1);
+    let extra = corpus.samples[1].strokes[0].clone();
+    corpus.samples[1].strokes.resize(3, extra);
+    let part = analysed(&corpus).characters.unwrap();
+    let vector = part.styles.similarities.row(0);
+    for (number, prototype) in part.prototypes().iter().enumerate() {
+        assert_eq!(vector[number].is_nan(), part.class_of[number] == 1);
+        if prototype.example.shape.stroke_count() == 3 {
+            assert_eq!((vector[number], part.users[number], part.shared.contains(&number)), (0.0, 1, false));
+        }
+    }
+    assert!(part.prototypes().iter().any(|prototype| prototype.example.shape.stroke_count() == 3));
+}
+
+#[test]
+fn new_writers_are_placed_with_their_family_from_a_few_classes_or_from_words() {
+    let everyone = Population { writers: 52, words: 20, samples_per_class: 2, ..Population::default() }.corpus();
+    let (known, new) = everyone.samples.split_at(everyone.samples.len() * 40 / 52);
+    let study = analysed(&Corpus { samples: known.to_vec(), ..Corpus::default() });
+    let mut saved = Vec::new();
+    study.model().write_to(&mut saved).unwrap();
+    let model = Model::from_bytes(&saved).unwrap();
+
+    let map = study.maps()[0].unwrap();
+    for (row, placed) in
+        model.place(&Corpus { samples: known.to_vec(), ..Corpus::default() }).unwrap().iter().enumerate()
+    {
+        let spot = placed.by_characters.as_ref().unwrap();
+        assert_eq!(
+            ((spot.row, spot.column), &spot.nearest[0]),
+            (map.map.lattice().cell(map.units[row]), &placed.writer)
+        );
+    }
+
+    let few =
+        new.iter().filter(|sample| sample.kind == Kind::Text || "47BEbdtx".contains(&**sample.label.as_ref().unwrap()));
+    let placed = model.place(&Corpus { samples: few.cloned().collect(), ..Corpus::default() }).unwrap();
+    let family = |writer: &str| &everyone.attributes[writer]["family"];
+    let by_characters = placed
+        .iter()
+        .enumerate()
+        .filter(|(row, new)| new.by_characters.as_ref().unwrap().cluster == map.cluster_of(row % 4) + 1);
+    let by_words = placed.iter().filter(|new| family(&new.by_text.as_ref().unwrap().nearest[0]) == family(&new.writer));
+    assert!(by_characters.count() >= 11 && by_words.count() >= 10);
+}
+
+#[test]
+fn anonymizing_leaves_no_id_and_keeps_the_findings() {
+    let mut corpus = characters_only(16, 2).corpus();
+    for sample in &mut corpus.samples {
+        (sample.origin.file, sample.session) = (format!("{}.svc", sample.writer).into(), Some(sample.writer.clone()));
+    }
+    for (id, known) in &mut corpus.attributes {
+        known.insert("email".into(), format!("{id}@example.org"));
+    }
+    corpus.warnings.push("synthetic-001.svc: odd".into());
+    anonymize(&mut corpus);
+    assert!(!format!("{corpus:?}").contains("synthetic-"));
+    assert!(
+        analysed(&corpus)
+            .summary()
+            .characters
+            .unwrap()
+            .map
+            .unwrap()
+            .significant_attributes
+            .contains(&"family".to_owned())
+    );
+}
