@@ -1,6 +1,9 @@
 //! inkstyle's results as HTML and SVG. This crate draws; it computes nothing.
 
+pub mod atlas;
 pub mod audit;
 pub mod draw;
 pub mod evidence;
+pub mod figures;
+pub mod results;
 pub mod sheet;

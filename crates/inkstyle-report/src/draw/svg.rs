@@ -29,7 +29,7 @@ pub struct Svg {
 }
 
 impl Svg {
-    /// An empty figure; `title` describes it to a screen reader.
+    /// An empty figure; `title` describes it to a screen reader, unless a caption does and it is empty.
     pub fn new(width: f64, height: f64, title: &str) -> Self {
         Self { size: [width, height], title: escaped(title).to_string(), body: String::new() }
     }

@@ -1,0 +1,73 @@
+// What the report's script is given. Writers, prototypes, classes and units are numbers into these lists.
+
+export type Basis = "characters" | "text";
+/** Path data in a square of 128 units; each stroke starts with M. */
+export type Glyph = string;
+
+export interface Atlas {
+  colours: string[];
+  ramp: string[];
+  writers: { id: string; counts: [number, number]; attributes: Record<string, string> | null }[];
+  traits: { name: string; values: string[]; of_writer: (number | null)[] }[];
+  maps: Record<Basis, WriterMap | null>;
+  characters: { classes: Class[]; prototypes: Prototype[]; hands: (CharacterHand | null)[] } | null;
+  /** `strokes` holds a figure for each cell of the alphabet. */
+  text: { strokes: string[]; hands: (TextHand | null)[] } | null;
+}
+
+export interface WriterMap {
+  columns: number;
+  size: [number, number];
+  outline: string;
+  centres: [number, number][];
+  clusters: number[];
+  stability: number[];
+  clusterMarkers: number[][];
+  unitMarkers: number[][];
+  places: ({ unit: number; nearest: number[] } | null)[];
+}
+
+export interface Candidate {
+  id: string;
+  glyph: Glyph;
+  foundBy: string[];
+  samples: number;
+}
+
+export interface Prototype extends Candidate {
+  name: string;
+  class: number;
+  writer: number;
+  adoption: number;
+  /** One letter a unit, from a for the ramp's first step. */
+  plane: { steps: string; low: number; high: number } | null;
+  nearest: [number, Glyph][];
+  together: [number, number][];
+  exclusive: [number, number][];
+}
+
+export interface Offer {
+  strokes: number;
+  samples: number;
+  /** A point is a count of clusters, Davies-Bouldin and Calinski-Harabasz. */
+  curves: { algorithm: string; points: [number, number, number][]; preferred: [number, number] | null }[];
+  candidates: Candidate[];
+}
+
+export interface Class {
+  label: string;
+  offers: Offer[];
+}
+
+export interface CharacterHand {
+  alphabet: [number, Glyph][];
+  /** Prototypes and their counts, rarest first. */
+  habits: [number, number][];
+}
+
+export interface TextHand {
+  words: string[];
+  halves: { name: string; top: [number, number][] }[];
+  paired: boolean | null;
+  named: number | null;
+}

@@ -1,0 +1,84 @@
+//! `report.html`: a whole study in one offline page. Figures are drawn here; the script only links them.
+
+mod data;
+mod findings;
+mod sections;
+
+use std::borrow::Borrow;
+
+use askama::Template;
+use inkstyle::study::Study;
+
+use self::sections::{CharacterSection, MapSection, TextSection};
+
+/// The page's script. Its modules import from each other for the checkers' sake, and run here as one.
+const MODULES: [&str; 7] = [
+    include_str!("../../assets/atlas/dom.js"),
+    include_str!("../../assets/atlas/ink.js"),
+    include_str!("../../assets/atlas/views.js"),
+    include_str!("../../assets/atlas/colouring.js"),
+    include_str!("../../assets/atlas/choosing.js"),
+    include_str!("../../assets/atlas/pad.js"),
+    include_str!("../../assets/atlas/main.js"),
+];
+/// More skipped items than this are only counted.
+const MOST_LISTED: usize = 200;
+
+#[derive(Template)]
+#[template(path = "atlas/atlas.html")]
+struct Page<'a> {
+    study: &'a Study,
+    findings: Vec<findings::Finding>,
+    characters: Option<CharacterSection<'a>>,
+    text: Option<TextSection<'a>>,
+    settings: String,
+    data: String,
+    script: String,
+}
+
+impl Page<'_> {
+    fn clusters_of(&self, finding: &findings::Finding) -> Option<&MapSection<'_>> {
+        match finding.clusters_of? {
+            0 => self.characters.as_ref()?.map.as_ref(),
+            _ => self.text.as_ref()?.map.as_ref(),
+        }
+    }
+}
+
+/// The report of a study.
+pub fn page(study: &Study) -> String {
+    let page = Page {
+        study,
+        findings: findings::all(study),
+        characters: study.characters.as_ref().map(|part| CharacterSection::new(study, part)),
+        text: study.text.as_ref().map(|part| TextSection::new(study, part)),
+        settings: findings::settings(study),
+        // No `<` is left to end the script element.
+        data: data::json(study).replace('<', "\\u003c"),
+        script: joined(&MODULES),
+    };
+    page.to_string()
+}
+
+/// A report marked so that its writing pad starts. The pad's code is the report's own, so the two always fit.
+pub fn with_pad(report: &str, recognizer: bool) -> String {
+    let content = if recognizer { "recognizer" } else { "" };
+    report.replacen("<title>", &format!(r#"<meta name="inkstyle-pad" content="{content}"><title>"#), 1)
+}
+
+fn joined(modules: &[&str]) -> String {
+    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Templates pass some counts by value and others by reference.
+fn counted(count: impl Borrow<usize>, noun: &str) -> String {
+    inkstyle::base::counted(*count.borrow(), noun)
+}
+
+fn percent(share: impl Into<f64>) -> String {
+    match 100.0 * share.into() {
+        small if small > 0.0 && small < 0.95 => format!("{small:.1}%"),
+        other => format!("{other:.0}%"),
+    }
+}

@@ -1,0 +1,56 @@
+//! The figures of a study.
+
+pub(crate) mod maps;
+pub(crate) mod sheet;
+pub(crate) mod strokes;
+pub(crate) mod styles;
+pub(crate) mod tree;
+
+use inkstyle::study::Study;
+
+use crate::draw::{Anchor, Svg, markers};
+
+/// The most component planes and writers in a figure of its own.
+const MOST_IN_A_FILE: usize = 200;
+
+/// Every figure that the study allows, by name, each complete in itself.
+pub fn all(study: &Study) -> Vec<(&'static str, Svg)> {
+    let mut figures = Vec::new();
+    if let Some(part) = &study.characters {
+        figures.push(("prototypes", styles::prototypes(part)));
+        if let Some(map) = &part.map {
+            figures.push(("u-matrix", maps::u_matrix(map)));
+            figures.push(("writer-map", maps::writers(study, map, "characters")));
+            figures.push(("component-planes", styles::planes(part, map, MOST_IN_A_FILE)));
+            figures.push(("component-ranges", styles::ranges(part, map)));
+        }
+    }
+    if let Some(part) = &study.text {
+        figures.push(("segmentation", strokes::segmentation(&part.analysis.example)));
+        figures.push(("stroke-alphabet", strokes::alphabet(&part.analysis.alphabet)));
+        if !part.analysis.test.writers.is_empty() {
+            figures.push(("top-strokes", strokes::top_strokes(study, &part.analysis, MOST_IN_A_FILE)));
+            figures.push(("dendrogram", tree::dendrogram(study, &part.analysis)));
+        }
+        if let Some(map) = &part.map {
+            figures.push(("text-u-matrix", maps::u_matrix(map)));
+            figures.push(("text-writer-map", maps::writers(study, map, "text")));
+        }
+    }
+    for (_, figure) in &mut figures {
+        figure.raw(markers());
+        if study.is_synthetic() {
+            figure.size[1] += 18.0;
+            figure.text([figure.size[0] - 4.0, figure.size[1] - 4.0], Anchor::End, "Synthetic data");
+        }
+    }
+    figures
+}
+
+/// At most `most` characters of a name, so that it stays in its place.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most - 1).filter(|_| text.chars().count() > most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
