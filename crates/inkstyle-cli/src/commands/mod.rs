@@ -3,12 +3,15 @@
 mod completions;
 mod files;
 mod recognition;
+mod study;
 mod writers;
 
 use crate::Context;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Study(study::Command),
     #[command(flatten)]
     Files(files::Command),
     #[command(flatten)]
@@ -33,6 +36,7 @@ pub enum Evaluate {
 impl Command {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {
+            Self::Study(command) => command.run(context),
             Self::Files(command) => command.run(context),
             Self::Writers(command) => command.run(context),
             Self::Evaluate(Evaluate::Writers(command)) => command.run(context),

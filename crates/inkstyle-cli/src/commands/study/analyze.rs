@@ -1,0 +1,194 @@
+use std::path::{Path, PathBuf};
+
+use inkstyle::Progress;
+use inkstyle::base::{ResultsFolder, counted, with_commas};
+use inkstyle::ink::Corpus;
+use inkstyle::som::{Metric, Neighbourhood, Topology, Training};
+use inkstyle::strokes::SplitBy;
+use inkstyle::study::{self, MapOptions, MapSummary, Settings, Study, Summary};
+use inkstyle_report::results;
+
+use crate::Context;
+use crate::input::Input;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder for the results
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Replace the writers' ids in every result
+    #[arg(long)]
+    anonymize: bool,
+    #[command(flatten)]
+    method: Method,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Method")]
+pub struct Method {
+    /// Stay as close to the papers as can be
+    #[arg(long)]
+    paper: bool,
+    /// How unlike two shapes must be to count as two styles, as a share of a character's size; less gives finer styles
+    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().style_distance)]
+    style_distance: f64,
+    /// Take the samples whose ids this file lists as the prototypes; the report makes such a file
+    #[arg(long, value_name = "FILE")]
+    prototypes: Option<PathBuf>,
+    /// Take a writer's two halves from two sittings or tasks, not from odd and even words
+    #[arg(long, value_name = "FIELD")]
+    split_by: Option<Field>,
+    /// The map's size, such as 20x10 [default: about 30% of the writers]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = size)]
+    map_size: Option<[usize; 2]>,
+    /// The map's tiling
+    #[arg(long, default_value = "hexagonal")]
+    lattice: Tiling,
+    /// Where the map's units start
+    #[arg(long, default_value = "linear")]
+    init: Start,
+    /// How the map is trained
+    #[arg(long, default_value = "batch")]
+    training: Updates,
+    /// How a writer's best unit is found
+    #[arg(long, default_value = "euclidean")]
+    metric: Measure,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Field {
+    Session,
+    Task,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Tiling {
+    Hexagonal,
+    Rectangular,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Start {
+    Linear,
+    Random,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Updates {
+    Batch,
+    Sequential,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Measure {
+    Euclidean,
+    Angle,
+}
+
+fn size(text: &str) -> Result<[usize; 2], &'static str> {
+    let sides = text.split_once('x').and_then(|(rows, columns)| Some([rows.parse().ok()?, columns.parse().ok()?]));
+    sides.ok_or("expected rows and columns, such as 20x10")
+}
+
+impl Method {
+    pub fn settings(&self, context: &Context) -> anyhow::Result<Settings> {
+        let map = MapOptions {
+            size: self.map_size,
+            topology: if self.lattice == Tiling::Hexagonal { Topology::Hexagonal } else { Topology::Rectangular },
+            random_start: self.init == Start::Random,
+            training: if self.training == Updates::Batch {
+                Training::Batch
+            } else {
+                Training::Sequential(Neighbourhood::Gaussian)
+            },
+            metric: if self.metric == Measure::Angle { Metric::Angle } else { Metric::Euclidean },
+        };
+        let settings = Settings {
+            paper: self.paper,
+            seed: context.seed,
+            style_distance: self.style_distance,
+            prototypes: self.prototypes.as_deref().map(study::read_prototype_ids).transpose()?,
+            map,
+            split_by: self.split_by.map(|field| if field == Field::Session { SplitBy::Session } else { SplitBy::Task }),
+        };
+        settings.check()?;
+        Ok(settings)
+    }
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let settings = self.method.settings(context)?;
+        let folder = ResultsFolder::open(&self.output)?;
+        results::check(&folder)?;
+        let reading = &self.input.reading;
+        let named: Vec<PathBuf> = self.input.data.iter().chain(&self.method.prototypes).cloned().collect();
+        for earlier in folder.earlier_files().filter(|path| !path.ends_with(super::demo::CORPUS)) {
+            reading.check_replacing(&named, &earlier, || true)?;
+        }
+        let mut corpus = self.input.read_with_writers(context)?;
+        if self.anonymize {
+            study::anonymize(&mut corpus);
+        }
+        analyze(corpus, &settings, &self.output, folder, context)
+    }
+}
+
+/// Runs the study, saves it and says what it found.
+pub fn analyze(
+    corpus: Corpus,
+    settings: &Settings,
+    output: &Path,
+    folder: ResultsFolder,
+    context: &Context,
+) -> anyhow::Result<()> {
+    let terminal = &context.terminal;
+    let study = Study::run(&corpus, settings, terminal)?;
+    drop(corpus);
+    terminal.begin("Writing the results", 1);
+    results::save(&study, folder, |name| name == super::demo::CORPUS)?;
+    study.gaps.iter().for_each(|gap| terminal.note(format_args!("note: {gap}")));
+    let summary = study.summary();
+    if context.json {
+        return Ok(terminal.json_lines([summary])?);
+    }
+    let mut rows = described(&summary);
+    rows.push(("Report", output.join(results::REPORT).display().to_string()));
+    Ok(terminal.table(&[], rows.into_iter().map(|(name, value)| vec![name.to_owned(), value]))?)
+}
+
+fn described(summary: &Summary) -> Vec<(&'static str, String)> {
+    let map = |map: &MapSummary| {
+        let (rows, columns, clusters) = (map.rows, map.columns, counted(map.clusters, "cluster"));
+        ("  Map", format!("{rows} x {columns}, {clusters}, topographic error {:.3}", map.topographic_error))
+    };
+    let mut rows =
+        vec![("Writers", with_commas(summary.writers) + if summary.synthetic { " (synthetic)" } else { "" })];
+    if let Some(part) = &summary.characters {
+        rows.push(("Characters", format!("{} in {}", with_commas(part.samples), counted(part.classes, "class"))));
+        rows.push((
+            "  Styles",
+            format!(
+                "{}, of which {} have more than one user",
+                with_commas(part.prototypes),
+                with_commas(part.shared_prototypes)
+            ),
+        ));
+        rows.extend(part.map.iter().map(map));
+    }
+    if let Some(part) = &summary.text {
+        rows.push(("Text", format!("{}, {}", counted(part.samples, "sample"), counted(part.strokes, "stroke"))));
+        if part.writers_tested > 0 {
+            rows.push(("  Halves joined first", format!("{} of {}", part.halves_paired, part.writers_tested)));
+            rows.push((
+                "  Named by discriminants",
+                format!("{} of {}", part.discriminant_correct, part.writers_tested),
+            ));
+        }
+        rows.extend(part.map.iter().map(map));
+    }
+    rows.extend((summary.skipped > 0).then(|| ("Skipped", with_commas(summary.skipped))));
+    rows
+}

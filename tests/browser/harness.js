@@ -1,0 +1,49 @@
+// A browser, a scratch folder and the command, for the tests of the pages.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+export const INKSTYLE = resolve(process.env.INKSTYLE ?? "target/debug/inkstyle");
+export const folder = mkdtempSync(join(tmpdir(), "inkstyle-"));
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+export function inkstyle(...words) {
+  return execFileSync(INKSTYLE, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+}
+
+export function jsonLines(path) {
+  return readFileSync(resolve(folder, path), "utf8").trim().split("\n").map((line) => JSON.parse(line));
+}
+
+/** Runs `use` on a page, then fails if the page logged an error or asked for anything but itself or its server. */
+export async function visit(address, use, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  const page = await context.newPage();
+  const faults = [];
+  const own = address.startsWith("http") ? new URL(address).origin : address.split("#")[0];
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (request) => request.url().startsWith(own) || faults.push(request.url()));
+  try {
+    await page.goto(address);
+    await use(page);
+    assert.deepEqual(faults, []);
+  } finally {
+    await context.close();
+  }
+}
+
+export async function downloaded(page, buttonName, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: buttonName }).click()]);
+  await download.saveAs(join(folder, name));
+  return name;
+}
