@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Example;
-use super::clustering::{Algorithm, Indices, Level};
+use super::clustering::{ALWAYS_GIVEN, Algorithm, Indices, Level};
 use super::selection::{Clustered, Group};
 
-/// An index may pick a level of at most this many clusters, or as many as selection kept if that is more.
-const MOST_BY_INDEX: usize = 12;
+/// The level on offer has this many clusters more than selection kept, so that there is always something to add.
+const FINER: usize = 2;
 
 /// The centres and indices of one class and stroke count.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct Offer {
     pub samples: usize,
     /// Each algorithm's indices.
     pub curves: Vec<Curve>,
-    /// Each algorithm's centres where either index is best, and at the count that selection kept.
+    /// Each algorithm's centres where either index is best, and at a count just above what selection kept.
     pub candidates: Vec<Candidate>,
 }
 
@@ -51,9 +51,9 @@ impl Offer {
         let mut offered: BTreeMap<usize, (Vec<Algorithm>, usize)> = BTreeMap::new();
         let mut curves = Vec::new();
         for (&algorithm, levels) in Algorithm::ALL.iter().zip(&clustered.levels) {
-            let curve = Curve::new(algorithm, levels, kept.max(MOST_BY_INDEX));
-            let kept = kept.clamp(1, levels.len());
-            let wanted = |count| count == kept || curve.preferred.is_some_and(|counts| counts.contains(&count));
+            let curve = Curve::new(algorithm, levels, kept.max(ALWAYS_GIVEN));
+            let finer = (kept + FINER).min(levels.len());
+            let wanted = |count| count == finer || curve.preferred.is_some_and(|counts| counts.contains(&count));
             for level in levels.iter().filter(|level| wanted(level.centres.len())) {
                 for (&centre, &size) in level.centres.iter().zip(&level.sizes) {
                     let (found_by, largest) = offered.entry(centre).or_default();

@@ -9,6 +9,7 @@ use super::{Map, Metric};
 use crate::base::Matrix;
 
 const MOST_CLUSTERS: usize = 12;
+const MENDING_ROUNDS: usize = 3;
 /// A finer cut is preferred while its silhouette is this share of the best cut's,
 const NEARLY_AS_GOOD: f64 = 0.95;
 /// or while that of its worst cluster is this share: the halves of one true cluster have next to none.
@@ -98,7 +99,7 @@ impl Cells {
         let mut cuts = Vec::new();
         while open.len() >= 2 {
             if counts.contains(&open.len()) {
-                cuts.push(open.iter().map(|&cluster| members[cluster].clone()).collect());
+                cuts.push(self.mended(open.iter().map(|&cluster| members[cluster].clone()).collect()));
             }
             let cost = |a: usize, b: usize| {
                 let mean_dot = |i: usize, j: usize| f64::from(dots[(i, j)]) / (sizes[i] * sizes[j]);
@@ -116,6 +117,31 @@ impl Cells {
             open.retain(|&cluster| cluster != b);
         }
         cuts
+    }
+
+    /// Ward's rule never undoes a join, so cells on a border are then moved to where they add least scatter.
+    fn mended(&self, mut cut: Cut) -> Cut {
+        let dot = |cell: usize, cluster: &[usize]| {
+            cluster.iter().map(|&other| f64::from(self.cell_dots[(cell, other)])).sum::<f64>()
+        };
+        let mut squares: Vec<f64> =
+            cut.iter().map(|cluster| cluster.iter().map(|&cell| dot(cell, cluster)).sum()).collect();
+        for cell in (0..MENDING_ROUNDS).flat_map(|_| 0..self.sizes.len()) {
+            let Some(home) = cut.iter().position(|cluster| cluster.len() > 1 && cluster.contains(&cell)) else {
+                continue;
+            };
+            cut[home].retain(|&other| other != cell);
+            let growth: Vec<f64> = cut.iter().map(|cluster| 2.0 * dot(cell, cluster) + dot(cell, &[cell])).collect();
+            squares[home] -= growth[home];
+            let gain = |to: usize| {
+                let size = self.size(&cut[to]);
+                (to, (squares[to] + growth[to]) / (size + self.sizes[cell]) - squares[to] / size)
+            };
+            let best = (0..cut.len()).map(gain).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(home, |(to, _)| to);
+            cut[best].push(cell);
+            squares[best] += growth[best];
+        }
+        cut
     }
 
     /// The mean over all rows, and over those of the worst cluster.

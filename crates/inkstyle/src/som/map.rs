@@ -1,3 +1,4 @@
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::search::Known;
@@ -69,7 +70,8 @@ impl Map {
 
     /// Each row's `N` best units, best first.
     pub fn best_units<const N: usize>(&self, data: &Matrix) -> Vec<[usize; N]> {
-        let known = Known::new(data, self.metric);
+        // Centred on the map, so that a row's unit does not depend on the rows that come with it.
+        let known = Known::about(data, self.metric, &self.codebook);
         let mut centred = self.codebook.clone();
         known.shift(&mut centred, -1.0);
         known.best_units(&centred, self.metric)
@@ -77,9 +79,12 @@ impl Map {
 
     /// The distance from each row to each unit.
     pub fn distances(&self, data: &Matrix) -> Matrix {
-        Matrix::from_fn(data.rows(), self.codebook.rows(), |row, unit| {
-            self.metric.between(data.row(row), self.codebook.row(unit))
-        })
+        let mut distances = Matrix::filled(data.rows(), self.codebook.rows(), 0.0);
+        distances.par_rows_mut().enumerate().for_each(|(row, distances)| {
+            let pairs = distances.iter_mut().zip(self.codebook.iter_rows());
+            pairs.for_each(|(distance, unit)| *distance = self.metric.between(data.row(row), unit));
+        });
+        distances
     }
 
     /// The rows, with their best unit's values where they have none.

@@ -71,7 +71,12 @@ pub(super) struct Known {
 
 impl Known {
     pub fn new(data: &Matrix, metric: Metric) -> Self {
-        let centre = if metric == Metric::Angle { vec![0.0; data.columns()] } else { data.column_means() };
+        Self::about(data, metric, data)
+    }
+
+    /// Centres the data on the mean of `reference`.
+    pub fn about(data: &Matrix, metric: Metric, reference: &Matrix) -> Self {
+        let centre = if metric == Metric::Angle { vec![0.0; data.columns()] } else { reference.column_means() };
         let mut values = data.clone();
         let mut missing = vec![Vec::new(); data.columns()];
         for row in 0..data.rows() {

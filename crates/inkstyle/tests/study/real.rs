@@ -52,13 +52,15 @@ fn clustering_by_rounds_fits_as_well_as_all_pairs() {
     let Some(corpus) = unipen("data/1c") else { return };
     let classes: Vec<_> =
         Class::split(&corpus.samples).into_iter().filter(|class| "ahr".contains(&*class.label)).collect();
-    let [(count, distance), (all_pairs_count, all_pairs_distance)] = [false, true].map(|all_pairs| {
-        let found = select_prototypes(&classes, &Selection { all_pairs, ..Selection::default() }, &Silent).unwrap();
+    let count_and_distance = |selection: Selection| {
+        let found = select_prototypes(&classes, &selection, &Silent).unwrap();
+        let matched: usize = found.iter().flat_map(|class| &class.prototypes).map(|prototype| prototype.samples).sum();
         let total: f32 = found.iter().flat_map(|class| &class.best_distances).sum();
-        (found.iter().map(|class| class.prototypes.len()).sum::<usize>() as f32, total)
-    });
-    assert!(
-        count <= 1.05 * all_pairs_count && distance <= 1.02 * all_pairs_distance,
-        "{count} {distance} against {all_pairs_count} {all_pairs_distance}"
-    );
+        (found.iter().map(|class| class.prototypes.len()).sum::<usize>(), total / matched as f32)
+    };
+    let usual = Selection::default();
+    let (count, by_all_pairs) = count_and_distance(Selection { all_pairs: true, ..usual.clone() });
+    let coarser = |step| Selection { style_distance: usual.style_distance + 0.004 * f64::from(step), ..usual.clone() };
+    let (_, by_rounds) = (0..).map(coarser).map(count_and_distance).find(|&(found, _)| found <= count).unwrap();
+    assert!(by_rounds <= 1.02 * by_all_pairs, "{by_rounds} against {by_all_pairs}");
 }

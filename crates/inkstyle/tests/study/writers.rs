@@ -10,10 +10,10 @@ use inkstyle::synthetic::Population;
 use crate::{analysed, characters_only};
 
 /// Writer n is of family n modulo 4.
-fn recovers_families(map: &WriterMap) -> bool {
-    map.clusters.count == 4
-        && (4..map.writers.len()).all(|row| map.cluster_of(row) == map.cluster_of(row - 4))
-        && (0..4).map(|row| map.cluster_of(row)).collect::<BTreeSet<_>>().len() == 4
+fn assert_families_are_recovered(map: &WriterMap, case: impl std::fmt::Debug) {
+    let found: Vec<usize> = (0..map.writers.len()).map(|row| map.cluster_of(row)).collect();
+    let apart = found[..4].iter().collect::<BTreeSet<_>>().len() == 4;
+    assert!(apart && found.chunks(4).all(|four| four == &found[..4]), "{case:?}: {found:?} in {:?}", map.units);
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn forty_writers_give_a_map_that_recovers_their_families() {
     for seed in 0..3 {
         let study = analysed(&Population { seed, ..characters_only(40, 2) }.corpus());
         let map = study.maps()[0].unwrap();
-        assert!(recovers_families(map), "seed {seed}");
+        assert_families_are_recovered(map, seed);
         assert!(map.nearest.iter().enumerate().all(|(row, nearest)| nearest[0] % 4 == row % 4));
     }
 }
@@ -36,7 +36,7 @@ fn what_the_paper_set_aside_recovers_them_too() {
         MapOptions { metric: Metric::Angle, ..usual },
     ] {
         let study = Study::run(&corpus, &Settings { map, ..Settings::default() }, &Silent).unwrap();
-        assert!(recovers_families(study.maps()[0].unwrap()), "{map:?}");
+        assert_families_are_recovered(study.maps()[0].unwrap(), map);
     }
 }
 
@@ -87,7 +87,8 @@ fn new_writers_are_placed_with_their_family_from_a_few_classes_or_from_words() {
         .enumerate()
         .filter(|(row, new)| new.by_characters.as_ref().unwrap().cluster == map.cluster_of(row % 4) + 1);
     let by_words = placed.iter().filter(|new| family(&new.by_text.as_ref().unwrap().nearest[0]) == family(&new.writer));
-    assert!(by_characters.count() >= 11 && by_words.count() >= 10);
+    let right = [by_characters.count(), by_words.count()];
+    assert!(right[0] >= 11 && right[1] >= 10, "{right:?} of 12");
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "DIR", default_value = "out")]
     output: PathBuf,
     /// The number of synthetic writers; 5,400 give a million characters
-    #[arg(long, value_name = "N", default_value_t = Population::default().writers as u16, value_parser = clap::value_parser!(u16).range(1..=15_000))]
+    #[arg(long, value_name = "N", default_value_t = Population::default().writers as u16, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     writers: u16,
     #[command(flatten)]
     method: Method,

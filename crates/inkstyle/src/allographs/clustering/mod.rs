@@ -19,6 +19,9 @@ pub use self::indices::Indices;
 use self::partition::Partition;
 use crate::base::{Matrix, seeded};
 
+/// Levels of up to this many clusters are there to choose from by hand, however alike their centres.
+pub(super) const ALWAYS_GIVEN: usize = 12;
+
 /// One of the four clusterings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Algorithm {
@@ -60,7 +63,7 @@ impl Algorithm {
 
     /// Clusters the samples of a symmetric matrix of finite distances down to one cluster.
     ///
-    /// Gives the levels from the first in which no two centres are closer than `least_gap`.
+    /// Gives the levels from the first in which no two centres are closer than `least_gap`, or from 12 clusters.
     pub fn cluster(self, distances: &Matrix, least_gap: f32, seed: u64) -> Vec<Level> {
         if distances.rows() == 0 {
             return Vec::new();
@@ -75,7 +78,10 @@ impl Algorithm {
         let mut levels = Vec::new();
         loop {
             let closest = pairs.first(if self == Self::MinSwap { min_swap::TRIES } else { 1 });
-            if !levels.is_empty() || closest.first().is_none_or(|pair| pair.distance() >= least_gap) {
+            if !levels.is_empty()
+                || partition.centres().len() <= ALWAYS_GIVEN
+                || closest.first().is_none_or(|pair| pair.distance() >= least_gap)
+            {
                 let centres = partition.centres().to_vec();
                 let sizes = centres.iter().map(|&centre| partition.size_and_scatter(centre).0 as usize).collect();
                 levels.push(Level { centres, sizes, indices: Indices::of(&partition, middle) });

@@ -117,7 +117,7 @@ proptest! {
 #[test]
 fn both_indices_match_a_calculation_by_formula_and_prefer_the_true_count() {
     let points = [0.0, 1.0, 2.0, 10.0, 11.0, 12.0, 30.0, 31.0, 32.0].map(|x| (x, 0.0));
-    let levels = Algorithm::CMeans2.cluster(&squared_distances(&points), 9.0, 0);
+    let levels = &Algorithm::CMeans2.cluster(&squared_distances(&points), 0.0, 0)[6..];
     assert_eq!(levels[0].centres, [1, 4, 7]);
     let (three, two) = (levels[0].indices.unwrap(), levels[1].indices.unwrap());
     let spreads = 2.0 * (2.0_f64 / 3.0).sqrt();
