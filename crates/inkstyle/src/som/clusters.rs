@@ -10,9 +10,8 @@ use crate::base::Matrix;
 
 const MOST_CLUSTERS: usize = 12;
 const MENDING_ROUNDS: usize = 3;
-/// A finer cut is preferred while its silhouette is this share of the best cut's,
-const NEARLY_AS_GOOD: f64 = 0.95;
-/// or while that of its worst cluster is this share: the halves of one true cluster have next to none.
+/// A finer cut than the best is preferred while its worst cluster has this share of the best silhouette: the halves
+/// of one true cluster have next to none.
 const STILL_APART: f64 = 0.3;
 
 /// A division of a map into regions, numbered from the one with most rows.
@@ -43,8 +42,7 @@ impl MapClusters {
         let cuts = cells.ward_cuts(*counts.start().min(&occupied.len())..=*counts.end());
         let scores: Vec<(f64, f64)> = cuts.iter().map(|cut| cells.silhouette(cut)).collect();
         let best = scores.iter().map(|&(mean, _)| mean).fold(0.0, f64::max);
-        let will_do =
-            |&(mean, worst): &(f64, f64)| mean > 0.0 && (mean >= NEARLY_AS_GOOD * best || worst >= STILL_APART * best);
+        let will_do = |&(mean, worst): &(f64, f64)| mean > 0.0 && (mean == best || worst >= STILL_APART * best);
         let Some(chosen) = scores.iter().position(will_do) else {
             return Self { count: 1, of_unit: vec![0; map.lattice().units()], silhouette: 0.0 };
         };
