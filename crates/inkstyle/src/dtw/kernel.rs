@@ -62,6 +62,29 @@ impl Lanes {
     /// Both sides must have at most [`LONGEST`] points; `row` is scratch space.
     #[inline(always)]
     pub fn distances<S: Simd, const D: usize>(&self, simd: S, query: Boxed<'_, D>, row: &mut Vec<S::u32s>) -> S::f32s {
+        self.measure::<S, D, false>(simd, query, S::f32s::splat(simd, 0.0), row).0
+    }
+
+    /// The same, but infinite in every lane once each is sure to pass its limit; also the query points taken.
+    #[inline(always)]
+    pub fn distances_within<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        query: Boxed<'_, D>,
+        limits: S::f32s,
+        row: &mut Vec<S::u32s>,
+    ) -> (S::f32s, usize) {
+        self.measure::<S, D, true>(simd, query, limits, row)
+    }
+
+    #[inline(always)]
+    fn measure<S: Simd, const D: usize, const ABANDONS: bool>(
+        &self,
+        simd: S,
+        query: Boxed<'_, D>,
+        limits: S::f32s,
+        row: &mut Vec<S::u32s>,
+    ) -> (S::f32s, usize) {
         let width = S::f32s::LEN;
         let (corners, points) = self.values.split_at(2 * D * width);
         let lengths = S::u32s::from_slice(simd, &self.lengths);
@@ -75,13 +98,28 @@ impl Lanes {
         let reach = greatest_cost * shortest_path.cast_signed().to_float::<S::f32s>() * HEADROOM;
         let ceiling = S::f32s::from_bits(reach.to_bits() & S::u32s::splat(simd, EXPONENT));
 
+        let usable = ceiling.simd_gt(1e-30) & ceiling.simd_lt(1e30);
+        // Every path crosses each row, and none is longer than both strokes. `D` quanta a step allow for rounding.
+        let longest_path = (lengths + (query.points.len() as u32 - 1)).cast_signed().to_float::<S::f32s>();
+        let hopeless = (limits / (ceiling * f32::EPSILON) + D as f32) * longest_path;
+
         let none = S::u32s::splat(simd, u32::MAX);
         row.clear();
         row.resize(points.len() / (D * width), none);
         let mut corner = S::u32s::splat(simd, 0);
         let (tiles, rest) = query.points.as_chunks::<ROWS>();
-        for tile in tiles {
+        for (done, tile) in (1..).zip(tiles) {
             sweep(simd, tile, points, ceiling, std::mem::replace(&mut corner, none), row);
+            if ABANDONS {
+                let mut least = none;
+                for &cell in row.iter() {
+                    least = least.min(cell);
+                }
+                let sums = (least >> LENGTH_BITS).cast_signed().to_float::<S::f32s>();
+                if (sums.simd_gt(hopeless) & usable).all_true() {
+                    return (S::f32s::splat(simd, f32::INFINITY), done * ROWS);
+                }
+            }
         }
         match *rest {
             [a] => sweep(simd, &[a], points, ceiling, corner, row),
@@ -96,8 +134,8 @@ impl Lanes {
         let length = shortest_path + ((cell - shortest_path) & S::u32s::splat(simd, LONGEST as u32 - 1));
         let sum = (cell - length) >> LENGTH_BITS;
         let quanta = sum.cast_signed().to_float::<S::f32s>() / length.cast_signed().to_float::<S::f32s>();
-        let trusted = quanta.simd_ge(FEWEST_QUANTA) & ceiling.simd_gt(1e-30) & ceiling.simd_lt(1e30);
-        trusted.select(quanta * (ceiling * f32::EPSILON), S::f32s::splat(simd, f32::NAN))
+        let trusted = quanta.simd_ge(FEWEST_QUANTA) & usable;
+        (trusted.select(quanta * (ceiling * f32::EPSILON), S::f32s::splat(simd, f32::NAN)), query.points.len())
     }
 }
 

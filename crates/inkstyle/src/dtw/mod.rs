@@ -7,10 +7,12 @@
 mod kernel;
 mod matrix;
 mod plain;
+mod search;
 mod targets;
 #[cfg(test)]
 mod tests;
 
 pub use matrix::{all_pairs, check_size, cross};
 pub use plain::distance;
+pub use search::{Found, Order};
 pub use targets::{Targets, Vectors};

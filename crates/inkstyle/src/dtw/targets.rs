@@ -10,7 +10,7 @@ use crate::ink::Shape;
 
 /// An instruction set that this machine runs. Distances do not depend on it.
 #[derive(Clone, Copy, Debug)]
-pub struct Vectors(Level);
+pub struct Vectors(pub(super) Level);
 
 impl Vectors {
     /// The widest that this machine has.
@@ -40,7 +40,7 @@ impl Vectors {
 /// Shapes to measure queries against, many at a time.
 #[derive(Clone, Debug)]
 pub struct Targets<const D: usize = 2> {
-    vectors: Vectors,
+    pub(super) vectors: Vectors,
     shapes: Vec<Shape<D>>,
     /// For each stroke count, its first strokes, its second strokes and so on.
     by_stroke_count: BTreeMap<usize, Vec<Shelf>>,
@@ -90,12 +90,6 @@ impl<const D: usize> Targets<D> {
         distances
     }
 
-    /// The nearest shape and its distance, if any has the query's stroke count. Ties go to the first.
-    pub fn nearest(&self, query: &Shape<D>) -> Option<(usize, f32)> {
-        let distances = self.distances(query).into_iter().enumerate();
-        distances.filter(|(_, distance)| distance.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))
-    }
-
     /// Writes D to each shape. If the query is itself shape `own`, each stroke is measured only against those before
     /// it on its shelf, which leaves the rest of each D to the other shape's turn.
     pub(super) fn fill(&self, query: &Shape<D>, own: Option<usize>, distances: &mut [f32]) {
@@ -130,6 +124,6 @@ impl<const D: usize> Targets<D> {
 
 /// For the rare pair that is too long or too alike for the kernel's integers.
 #[cold]
-fn exactly<const D: usize>(a: &[[f32; D]], b: &[[f32; D]]) -> f32 {
+pub(super) fn exactly<const D: usize>(a: &[[f32; D]], b: &[[f32; D]]) -> f32 {
     if a == b { 0.0 } else { plain::stroke_distance(a, b) as f32 }
 }

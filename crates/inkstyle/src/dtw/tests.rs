@@ -53,11 +53,24 @@ fn line(xs: &[f32]) -> Shape {
     Shape::from_strokes([xs.iter().map(|&x| [x, 0.0])])
 }
 
+fn assert_pruning_changes_nothing(targets: &Targets, query: &Shape) {
+    // Without the query itself, whose D of 0 would prune all else.
+    let among = || (0..targets.shapes().len()).rev().filter(|&index| targets.shapes()[index] != *query);
+    let distances = targets.distances(query);
+    let mut all: Vec<_> = among().map(|index| (index, distances[index])).filter(|(_, d)| d.is_finite()).collect();
+    all.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+    for (order, reach) in [(Order::ByBound, 1.0), (Order::AsGiven, 1.0), (Order::ByBound, 2.0)] {
+        let within: Vec<_> = all.iter().copied().filter(|&(_, distance)| distance <= reach * all[0].1).collect();
+        assert_eq!(targets.search(query, among(), order, reach).matches, within);
+    }
+}
+
 fn assert_every_width_matches_the_twin(shapes: &[Shape]) {
     let expected: Vec<Vec<f32>> = shapes.iter().map(|a| shapes.iter().map(|b| twin(a, b)).collect()).collect();
     for vectors in Vectors::available() {
         let targets = Targets::with_vectors(shapes.to_vec(), vectors);
         assert_eq!(cross(shapes, &targets, &Silent).unwrap().values(), expected.concat(), "{vectors:?}");
+        shapes.iter().for_each(|query| assert_pruning_changes_nothing(&targets, query));
         let pairs = all_pairs(&targets, &Silent).unwrap();
         assert_eq!(pairs, pairs.transposed());
         for (&found, &wanted) in pairs.values().iter().zip(&expected.concat()) {
@@ -96,6 +109,7 @@ proptest! {
         for vectors in Vectors::available() {
             let targets = Targets::with_vectors(shapes.clone(), vectors);
             for a in &shapes {
+                assert_pruning_changes_nothing(&targets, a);
                 prop_assert_eq!(targets.distances(a), shapes.iter().map(|b| distance(a, b) as f32).collect::<Vec<_>>());
             }
         }
@@ -133,6 +147,30 @@ fn rounding_stays_far_within_a_thousandth_of_f64_even_for_near_copies() {
             .collect();
         errors.sort_by(f64::total_cmp);
         assert!(errors[10] < 1e-3, "{points} points, noise {noise}: {}", errors[10]);
+    }
+}
+
+#[test]
+fn a_bound_equal_to_the_true_distance_prunes_no_tie_at_any_width() {
+    // Against a dot, the ends of a two-point stroke are its whole path.
+    let mut shapes = vec![line(&[9.0, 7.0]); 40];
+    shapes.extend(vec![line(&[1.0, 3.0]); 40]);
+    for vectors in Vectors::available() {
+        let targets = Targets::with_vectors(shapes.clone(), vectors);
+        assert_eq!(targets.nearest(&line(&[0.0])), Some((40, 5.0)));
+        let found = targets.search(&line(&[0.0]), (0..80).rev(), Order::AsGiven, 1.0);
+        assert_eq!(found.matches, (40..80).map(|index| (index, 5.0)).collect::<Vec<_>>());
+        assert_eq!(found.cells, 2 * 40);
+    }
+}
+
+#[test]
+fn far_shapes_with_near_ends_are_abandoned_early() {
+    let bulge = |height: f32| line(&(0..30).map(|step| if step % 29 == 0 { 0.0 } else { height }).collect::<Vec<_>>());
+    let shapes: Vec<Shape> = (0..160).map(|index| bulge(if index == 0 { 1.1 } else { 5.0 })).collect();
+    for vectors in Vectors::available() {
+        let found = Targets::with_vectors(shapes.clone(), vectors).search(&bulge(1.0), 0..160, Order::AsGiven, 1.0);
+        assert!(found.matches[0].0 == 0 && found.cells < 160 * 30 * 30 / 4, "{found:?}");
     }
 }
 

@@ -1,0 +1,90 @@
+//! "If I know how you write a, what do I know about your d?" (the paper's section 1).
+
+use faer::Side;
+use rand::RngExt;
+
+use super::numeric::solve;
+use crate::base::{Matrix, seeded};
+use crate::stats::{add_scaled, dot};
+
+const MOST_FACTORS: usize = 40;
+const POWER_ROUNDS: usize = 4;
+/// A known component is taken to be this many times as noisy as it varies, since those of one class come from the
+/// same few samples.
+const NOISE: f32 = 3.0;
+/// Keeps a prototype that hardly anyone uses from saying much.
+const LEAST_VARIANCE: f32 = 0.01;
+
+/// Completes a writer's style vector from the classes that they have written, by a factor model of a population.
+#[derive(Clone, Debug)]
+pub struct StylePredictor {
+    means: Vec<f32>,
+    /// The prototypes by the factors, each of which has variance 1 among writers.
+    loadings: Matrix,
+    noises: Vec<f32>,
+}
+
+impl StylePredictor {
+    /// From the population's style vectors, one writer a row, with NaN for what is missing.
+    pub fn new(population: &Matrix) -> Self {
+        let (means, writers) = (population.column_means(), population.rows());
+        let (mut known, mut squares) = (vec![0.0_f32; means.len()], vec![0.0_f32; means.len()]);
+        let centred = Matrix::from_fn(writers, means.len(), |writer, column| {
+            let deviation = Some(population[(writer, column)] - means[column]).filter(|value| value.is_finite());
+            known[column] += f32::from(deviation.is_some());
+            squares[column] += deviation.map_or(0.0, |value| value * value);
+            deviation.unwrap_or(0.0)
+        });
+        let mut loadings = principal_loadings(&centred);
+        for (column, known) in known.iter().enumerate() {
+            // The gaps were filled with the mean, which shrank the column's covariances.
+            let scale = (writers as f32).sqrt() / (known * writers as f32).sqrt().max(1.0);
+            loadings.row_mut(column).iter_mut().for_each(|loading| *loading *= scale);
+        }
+        let noise = |(squares, known): (&f32, &f32)| NOISE * (squares / known.max(1.0) + LEAST_VARIANCE);
+        Self { noises: squares.iter().zip(&known).map(noise).collect(), means, loadings }
+    }
+
+    /// The population's mean style vector: the prediction when nothing is known.
+    pub fn means(&self) -> &[f32] {
+        &self.means
+    }
+
+    /// `partial` with each NaN replaced by its expected value, between 0 and 1. A short row's end counts as missing.
+    pub fn complete(&self, partial: &[f32]) -> Vec<f32> {
+        let known = |column: usize| partial.get(column).copied().filter(|value| value.is_finite());
+        let factors = self.loadings.columns();
+        let mut precision = Matrix::from_fn(factors, factors, |a, b| f32::from(a == b));
+        let mut evidence = Matrix::filled(1, factors, 0.0);
+        for (column, value) in (0..self.means.len()).filter_map(|column| Some((column, known(column)?))) {
+            let (loadings, weight) = (self.loadings.row(column), self.noises[column].recip());
+            add_scaled(evidence.values_mut(), weight * (value - self.means[column]), loadings);
+            (0..factors).for_each(|factor| add_scaled(precision.row_mut(factor), weight * loadings[factor], loadings));
+        }
+        let writer = solve(&precision, &evidence);
+        let expected = |column| (self.means[column] + dot(self.loadings.row(column), writer.values())).clamp(0.0, 1.0);
+        (0..self.means.len()).map(|column| known(column).unwrap_or_else(|| expected(column))).collect()
+    }
+}
+
+/// The columns by the leading principal directions, each scaled by the root of the scatter that stands out from the
+/// last one found, which is taken for chance.
+fn principal_loadings(centred: &Matrix) -> Matrix {
+    let factors = MOST_FACTORS.min(centred.rows() / 2).min(centred.columns());
+    let none = Matrix::filled(centred.columns(), 0, 0.0);
+    if factors < 2 {
+        return none;
+    }
+    let mut random = seeded(0, "principal directions");
+    let mut directions = Matrix::from_fn(factors, centred.columns(), |_, _| random.random_range(-1.0..1.0));
+    for _ in 0..POWER_ROUNDS {
+        let orthonormal = centred.dot_columns(&centred.dot_rows(&directions)).view().qr().compute_thin_Q();
+        directions = Matrix::from_fn(factors, centred.columns(), |factor, column| orthonormal[(column, factor)]);
+    }
+    let scores = centred.dot_rows(&directions);
+    let Ok(eigen) = scores.dot_columns(&scores).view().self_adjoint_eigen(Side::Lower) else { return none };
+    let turn = Matrix::from_fn(factors, factors, |factor, direction| {
+        eigen.U()[(direction, factor)] * (eigen.S()[factor] - eigen.S()[0]).max(0.0).sqrt()
+    });
+    directions.transposed().dot_rows(&turn)
+}

@@ -1,0 +1,137 @@
+//! Two ways of looking at a character, which make different mistakes.
+
+use serde::{Deserialize, Serialize};
+
+use super::trace::{Point, Trace, length};
+use crate::stats::normalise;
+
+/// What a network sees. Saved recognisers depend on these definitions: add a view, never change one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum View {
+    /// The movement: position, heading, turn, contact and dwell at evenly spaced points, jumps included.
+    Path { points: usize },
+    /// The picture: ink by orientation and the strokes' ends on a square grid. Stroke order and direction do not
+    /// show in it.
+    Picture { side: usize },
+}
+
+const PATH_CHANNELS: usize = 9;
+/// Level, upright, falling and rising ink, then these two.
+const PICTURE_CHANNELS: usize = 6;
+const ENDS: usize = 4;
+const JUMPS: usize = 5;
+
+impl View {
+    /// Rows, columns and channels.
+    pub fn size(self) -> [usize; 3] {
+        match self {
+            Self::Path { points } => [1, points, PATH_CHANNELS],
+            Self::Picture { side } => [side, side, PICTURE_CHANNELS],
+        }
+    }
+
+    pub fn is_drawable(self) -> bool {
+        let (Self::Path { points: size } | Self::Picture { side: size }) = self;
+        (2..=256).contains(&size)
+    }
+
+    pub fn values(self) -> usize {
+        self.size().iter().product()
+    }
+
+    pub fn draw(self, trace: &Trace, values: &mut [f32]) {
+        match self {
+            Self::Path { points } => path(trace, points, values),
+            Self::Picture { side } => picture(trace, side, values),
+        }
+    }
+}
+
+const SKETCHED_POINTS: usize = 24;
+/// Position, heading and contact.
+const SKETCHED_CHANNELS: usize = 5;
+const SKETCHED_SIDE: usize = 8;
+pub(super) const SKETCH_VALUES: usize =
+    SKETCHED_POINTS * SKETCHED_CHANNELS + SKETCHED_SIDE * SKETCHED_SIDE * PICTURE_CHANNELS;
+
+/// Both views in brief, to be compared with no learning: unlike characters are a squared distance of 1 or 2 apart.
+pub(super) fn sketch(trace: &Trace) -> Vec<f32> {
+    let mut movement = [0.0; SKETCHED_POINTS * PATH_CHANNELS];
+    path(trace, SKETCHED_POINTS, &mut movement);
+    let brief = movement.chunks_exact(PATH_CHANNELS).flat_map(|point| &point[..SKETCHED_CHANNELS]);
+    let mut values: Vec<f32> = brief.map(|value| value / 12.0).collect();
+    values.resize(SKETCH_VALUES, 0.0);
+    let grid = &mut values[SKETCHED_POINTS * SKETCHED_CHANNELS..];
+    picture(trace, SKETCHED_SIDE, grid);
+    normalise(grid);
+    values
+}
+
+fn path(trace: &Trace, count: usize, values: &mut [f32]) {
+    let line = trace.resampled(count + 1);
+    let (centre, spread) = line.moments();
+    let (radius, spacing) = (length(spread), (trace.length() / count as f32).max(1e-6));
+    let total = |of: fn(&Point) -> f32| line.points.iter().map(of).sum::<f32>();
+    let usual_dwell = total(|point| point.dwell) / (total(|point| point.inked) + 1e-3);
+    let mut before = None;
+    for (pair, values) in line.points.windows(2).zip(values.as_chunks_mut::<PATH_CHANNELS>().0) {
+        let [x, y] = [0, 1].map(|axis| pair[0].at[axis].midpoint(pair[1].at[axis]) - centre[axis]);
+        // A step around a cusp is shorter than the spacing, which shows the cusp.
+        let [dx, dy] = pair[1].step_from(&pair[0]).map(|step| step / spacing);
+        let [bx, by] = before.replace([dx, dy]).unwrap_or([dx, dy]);
+        let (sine, cosine) = (bx * dy - by * dx, bx * dx + by * dy);
+        let across = x / (spread[0] + 0.2 * radius);
+        let Point { inked, dwell, .. } = pair[1];
+        let slowness = ((dwell + 1e-3) / (usual_dwell * inked + 1e-3)).max(0.1).ln().min(2.0);
+        *values =
+            [1.4 * x / radius, 1.4 * y / radius, dx, dy, 2.0 - 2.0 * inked, 2.0 * sine, 1.0 - cosine, across, slowness];
+    }
+}
+
+fn picture(trace: &Trace, side: usize, values: &mut [f32]) {
+    let (centre, spread) = trace.resampled(2 * side).moments();
+    // A narrow character is widened, though not so far that it stops being narrow.
+    let widest = spread[0].max(spread[1]);
+    let scale = spread.map(|spread| side as f32 / (4.2 * (spread.max(0.15 * widest) * widest).sqrt()));
+    let mut placed = trace.clone();
+    for point in &mut placed.points {
+        point.at = [0, 1].map(|axis| (point.at[axis] - centre[axis]) * scale[axis] + (side - 1) as f32 / 2.0);
+    }
+    values.fill(0.0);
+    let mut add = |at: [f32; 2], amounts: &[(usize, f32)]| {
+        let [x, y] = at.map(|value| value.clamp(0.0, side as f32 - 1.001));
+        let (column, row) = (x as usize, y as usize);
+        let (right, below) = (x - column as f32, y - row as f32);
+        let corners = [
+            (0, (1.0 - right) * (1.0 - below)),
+            (1, right * (1.0 - below)),
+            (side, (1.0 - right) * below),
+            (side + 1, right * below),
+        ];
+        for (offset, share) in corners {
+            let cell = (row * side + column + offset) * PICTURE_CHANNELS;
+            amounts.iter().for_each(|&(channel, amount)| values[cell + channel] += share * amount);
+        }
+    };
+    let steps = ((1.25 * placed.length()) as usize).clamp(2, 16 * side);
+    for pair in placed.resampled(steps).points.windows(2) {
+        let [dx, dy] = pair[1].step_from(&pair[0]);
+        let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
+        let (upright, slanted) = (if dx.abs() > dy.abs() { 0 } else { 1 }, if dx * dy > 0.0 { 2 } else { 3 });
+        let ink = pair[1].inked;
+        let middle = [0, 1].map(|axis| pair[0].at[axis].midpoint(pair[1].at[axis]));
+        add(
+            middle,
+            &[
+                (upright, ink * (long - short)),
+                (slanted, ink * short * std::f32::consts::SQRT_2),
+                (JUMPS, 0.5 * (1.0 - ink) * long),
+            ],
+        );
+    }
+    for stroke in placed.strokes() {
+        add(stroke[0].at, &[(ENDS, 1.0)]);
+        add(stroke[stroke.len() - 1].at, &[(ENDS, 1.0)]);
+    }
+    values.iter_mut().for_each(|value| *value = 3.0 * value.max(0.0).sqrt());
+}
