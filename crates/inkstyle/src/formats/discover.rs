@@ -68,10 +68,14 @@ pub fn would_read(paths: &[PathBuf], file: &Path) -> bool {
 fn walk(folder: &Path, candidates: &mut Vec<Candidate>) {
     let mut results = HashSet::new();
     let mut shelves: Vec<PathBuf> = Vec::new();
+    // The open folders without links, by depth: far quicker than resolving each file's whole path.
+    let mut folders: Vec<PathBuf> = Vec::new();
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry)) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {
+                folders.truncate(entry.depth());
+                folders.push(identity(entry.path()));
                 results.extend(ResultsFolder::open(entry.path()).iter().flat_map(ResultsFolder::earlier_files));
                 if entry.depth() > 0 && entry.file_name() == "include" && entry.path().with_file_name("data").is_dir() {
                     shelves.push(entry.into_path());
@@ -79,7 +83,15 @@ fn walk(folder: &Path, candidates: &mut Vec<Candidate>) {
             }
             Ok(entry) if entry.file_type().is_file() && !results.contains(entry.path()) => {
                 let shelved = shelves.iter().any(|shelf| entry.path().starts_with(shelf));
-                candidates.push(Candidate { named: false, shelved, ..Candidate::named(entry.path()) });
+                let parent = folders.get(entry.depth().saturating_sub(1)).filter(|_| !entry.path_is_symlink());
+                let identity = parent.map_or_else(|| identity(entry.path()), |parent| parent.join(entry.file_name()));
+                candidates.push(Candidate {
+                    path: entry.into_path(),
+                    identity,
+                    named: false,
+                    shelved,
+                    unreachable: None,
+                });
             }
             Ok(_) => {}
             // A link back to a parent is no I/O error, and hides nothing.

@@ -8,6 +8,8 @@ pub const WHOLE_BYTES: u64 = 1 << 30;
 pub const LINE_BYTES: usize = 64 << 20;
 /// Real ink shrinks about tenfold; a compression bomb, a thousandfold.
 const COMPRESSION_RATIO: u64 = 200;
+/// Bad lines of JSON, if they are also most of the file.
+pub const BAD_LINES: usize = 10_000;
 pub const POINTS_A_STROKE: usize = 1_000_000;
 /// The most elaborate Chinese characters have under 90.
 pub const STROKES_A_CHARACTER: usize = 100;
@@ -19,6 +21,7 @@ pub const XML_ELEMENTS: usize = 5_000_000;
 pub const TABLE_COLUMNS: usize = 1024;
 pub const INCLUDE_DEPTH: usize = 8;
 pub const INCLUDES_A_FILE: usize = 10_000;
+pub const INCLUDES_OF_ONE_INK: usize = 8;
 
 /// The most that `packed` compressed bytes may expand to.
 pub fn unpacked_bytes(packed: u64) -> u64 {

@@ -102,7 +102,7 @@ pub fn suggest(files: &[Unnamed]) -> Option<String> {
         extension => format!(".{extension}"),
     };
     let distinct = |part: &dyn Fn(&Unnamed) -> String| files.iter().map(part).collect::<BTreeSet<_>>().len();
-    if let Some(pattern) = suggest_for_stems(files) {
+    if let Some(pattern) = suggest_for_stems(files).or_else(|| suggest_for_joined(files)) {
         Some(pattern + &extension)
     } else if distinct(&|file| file.stem.clone()) < distinct(&|file| format!("{}/{}", file.folder, file.stem)) {
         let (outer, inner) =
@@ -113,7 +113,21 @@ pub fn suggest(files: &[Unnamed]) -> Option<String> {
     }
 }
 
-/// Stems are combinations if they have the same parts, and a part that varies also recurs, or is named as a task.
+/// Stems such as `U1S2`, whose parts have nothing between them.
+fn suggest_for_joined(files: &[Unnamed]) -> Option<String> {
+    let marks = files.iter().map(|file| {
+        let before = letters_before_number(&file.stem)?;
+        let writer = before.trim_end_matches(char::is_alphabetic);
+        let field = [(is_session as fn(&str) -> bool, "session"), (is_task, "task")];
+        let (_, field) = field.into_iter().find(|(test, _)| test(&file.stem[writer.len()..]))?;
+        writer
+            .ends_with(|sign: char| sign.is_ascii_digit())
+            .then(|| format!("{{writer}}{}{{{field}}}", &before[writer.len()..]))
+    });
+    marks.reduce(|a, b| a.filter(|a| Some(a) == b.as_ref()))?.filter(|_| files.len() > 1)
+}
+
+/// Stems are combinations if they have the same parts, and the writer's part recurs or another is named as a task.
 fn suggest_for_stems(files: &[Unnamed]) -> Option<String> {
     const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
     let skeleton = |stem: &str| stem.matches(SEPARATORS).collect::<String>();
@@ -131,8 +145,9 @@ fn suggest_for_stems(files: &[Unnamed]) -> Option<String> {
         (0..columns.len()).find(|&column| !is_marked(column) && !columns[column].iter().all(|part| part.is_empty()))
     });
     let writer = writer.or(varying.first().copied().filter(|_| varying.len() > 1))?;
-    let combined = varying.iter().any(|&column| column != writer) && columns[writer].len() < rows.len();
-    if !combined || (varying.len() == 1 && !is_marked(varying[0])) {
+    let is_named = rows.len() > 1 && (0..columns.len()).any(|column| column > writer && is_marked(column));
+    let recurs = varying.len() > 1 && 4 * columns[writer].len() <= 3 * rows.len();
+    if !is_named && !recurs {
         return None;
     }
     let mut free = vec!["{session}", "{task}"];
@@ -192,6 +207,8 @@ mod tests {
         assert_eq!(suggested(&["P07_s1_task3", "P07_s2_task3", "P08_s1_task1"]).unwrap(), study);
         assert_eq!(suggested(&["P07_s2_task1", "P07_s2_task2"]).unwrap(), study);
         assert_eq!(suggested(&["01__1_1", "01__2_1", "02__1_1"]).unwrap(), "{writer}__{task}_1.svc");
+        assert_eq!(suggested(&["P07_s2_task1", "P08_s1_task2"]).unwrap(), study);
+        assert_eq!(suggested(&["U1S1", "U1S2"]).unwrap(), "{writer}S{session}.svc");
         assert_eq!(suggested(&["ann/spiral", "bob/spiral"]).unwrap(), "{writer}/{task}.svc");
         assert_eq!(suggested(&["day1/ann", "day2/ann"]).unwrap(), "{session}/{writer}.svc");
     }

@@ -72,7 +72,10 @@ fn parse(
     progress: &dyn Progress,
 ) -> Result<Option<Format>, Fault> {
     let extension = candidate.extension();
-    let is_empty = source.head().trim_ascii().is_empty();
+    let must_be_ink = candidate.named || Format::promised_by(&extension).is_some();
+    if source.is_empty() {
+        return if must_be_ink { Err(Fault::new(0, "the file is empty")) } else { Ok(None) };
+    }
     let format = Format::of(source.head(), candidate, options);
     match format {
         Some(Format::Unipen) if candidate.shelved => return Ok(None),
@@ -88,10 +91,9 @@ fn parse(
         }
         None => {}
     }
-    let must_be_ink = candidate.named || Format::promised_by(&extension).is_some();
     match format {
         _ if !findings.items.is_empty() || !must_be_ink => Ok(format),
-        _ if is_empty => Err(Fault::new(0, "the file is empty")),
+
         None if ["xls", "ods"].contains(&&*extension) => Err(Fault::new(0, "save this workbook as xlsx or CSV")),
         Some(_) => Err(Fault::new(0, "the file holds no ink")),
         None => Err(Fault::new(

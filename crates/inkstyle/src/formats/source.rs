@@ -50,6 +50,10 @@ impl<'a> Source<'a> {
         &self.head
     }
 
+    pub fn is_empty(&self) -> bool {
+        (self.head.len() as u64) < HEAD_BYTES && self.head.trim_ascii().is_empty()
+    }
+
     pub fn into_bytes(mut self) -> io::Result<Vec<u8>> {
         self.check_size(limits::WHOLE_BYTES)?;
         self.head.reserve_exact((self.size as usize).saturating_sub(self.head.len()));

@@ -7,9 +7,9 @@ use serde_json::value::RawValue;
 
 use super::values::{Run, Text};
 use crate::base::Progress;
-use crate::formats::draft::{Draft, Fault, Findings, quoted};
-use crate::formats::source::Source;
-use crate::formats::{attributes, kind};
+use crate::formats::draft::{Draft, Fault, Findings, Item, quoted};
+use crate::formats::source::{LineCounter, Source};
+use crate::formats::{attributes, kind, limits};
 use crate::ink::{Attributes, Channel, Hover, Kind, Stroke};
 
 #[derive(Deserialize)]
@@ -51,20 +51,37 @@ pub fn recognises(head: &str) -> bool {
 }
 
 pub fn read(mut source: Source, findings: &mut Findings, progress: &dyn Progress) -> Result<(), Fault> {
-    let mut first_line = 1;
+    let (mut first_line, mut bad) = (1, 0);
     let mut block = source.next_lines()?;
     while let Some(text) = block.filter(|_| !progress.cancelled()) {
         if first_line == 1 && (text.trim_start().starts_with('[') || text.lines().next().map(str::trim) == Some("{")) {
             return Err(Fault::new(1, "this is one JSON document; expected JSON Lines, with one sample on each line"));
         }
-        let lines: Vec<(&str, u32)> = text.lines().zip(first_line..=u32::MAX).collect();
-        first_line = lines.last().map_or(first_line, |&(_, last)| last.saturating_add(1));
-        let parse = || lines.par_chunks(256).map(|lines| read_lines(lines, &findings.file)).collect::<Vec<_>>();
-        let (next, parts) = rayon::join(|| source.next_lines(), parse);
-        parts.into_iter().for_each(|part| findings.items.extend(part.items));
+        let lines: Vec<(&str, u32)> =
+            text.lines().zip(first_line..=u32::MAX).filter(|(line, _)| !line.trim_ascii().is_empty()).collect();
+        first_line = first_line.saturating_add(LineCounter::new(&text).line_at(text.len()) - 1);
+        let parse = || lines.chunks(limits::BAD_LINES).try_for_each(|batch| add_batch(batch, &mut bad, findings));
+        let (next, parsed) = rayon::join(|| source.next_lines(), parse);
+        parsed?;
         block = next?;
     }
     Ok(())
+}
+
+/// Gives up on a file that is mostly `bad` lines, whose list of faults would outgrow the file itself.
+fn add_batch(lines: &[(&str, u32)], bad: &mut usize, findings: &mut Findings) -> Result<(), Fault> {
+    let parts: Vec<_> = lines.par_chunks(128).map(|lines| read_lines(lines, &findings.file)).collect();
+    for part in parts {
+        *bad += part.items.iter().filter(|item| item.draft().is_none()).count();
+        findings.items.extend(part.items);
+    }
+    let gives_up = *bad >= limits::BAD_LINES && 2 * *bad > findings.items.len();
+    match findings.items.iter().take_while(|_| gives_up).find(|item| item.draft().is_none()) {
+        Some(Item::BadSample { problem, .. }) => {
+            Err(Fault::new(problem.location.line, format!("{}; most other lines are bad too", problem.message)))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn read_lines(lines: &[(&str, u32)], file: &Arc<str>) -> Findings {
@@ -78,7 +95,7 @@ fn read_lines(lines: &[(&str, u32)], file: &Arc<str>) -> Findings {
         }
         let (id, outcome) = match serde_json::from_str::<Line>(text) {
             Ok(mut line) => (line.id.take(), draft(line, number, &mut known, &mut findings)),
-            Err(cause) => (id_of_bad_line(text), Err(explained(&cause))),
+            Err(cause) => (id_of_bad_line(text), Err(explained(&cause, text))),
         };
         findings.add_with_id(outcome.map_err(Fault::at(number)), id.map(|id| id.0.into()));
     }
@@ -94,7 +111,11 @@ fn id_of_bad_line(text: &str) -> Option<Text<'_>> {
     serde_json::from_str::<Identified>(text).ok().map(|line| line.id)
 }
 
-fn explained(cause: &serde_json::Error) -> String {
+fn explained(cause: &serde_json::Error, line: &str) -> String {
+    let found = line.get(cause.column().saturating_sub(1)..).unwrap_or("");
+    if let Some(word) = ["NaN", "Infinity"].iter().find(|&word| found.starts_with(word)) {
+        return format!("found {word} at column {}, expected a number, or null for an unknown time", cause.column());
+    }
     if cause.is_eof() {
         return "the line is cut short".into();
     }

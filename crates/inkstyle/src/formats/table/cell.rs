@@ -47,7 +47,10 @@ impl Numbers {
     pub fn parse(&mut self, cell: &str, line: u32) -> Option<f64> {
         let (value, comma) = match number(cell) {
             Some(value) => (value, false),
-            None => (number(&cell.replace(',', ".").replace('\u{2212}', "-"))?, cell.contains(',')),
+            None => (
+                number(&cell.replace(',', ".").replace('\u{2212}', "-").replace(['\u{a0}', '\u{202f}'], ""))?,
+                cell.contains(','),
+            ),
         };
         let mark = usize::from(comma);
         if !self.decimal[mark] {

@@ -95,8 +95,11 @@ impl<'a> Gatherer<'a> {
     }
 
     pub fn add(&mut self, row: &StringRecord, line: u32) {
-        // Tables that were joined end to end repeat their header.
-        if self.quantities[0].1.is_some_and(|x| row.get(x).map(str::trim_ascii) == Some(&self.header[x])) {
+        // Tables that were joined end to end repeat their header, and some have a row of units under it.
+        let repeats_header =
+            self.quantities[0].1.is_some_and(|x| row.get(x).map(str::trim_ascii) == Some(&self.header[x]));
+        let gives_units = self.samples.is_empty() && !row.as_slice().contains(|sign: char| sign.is_ascii_digit());
+        if repeats_header || gives_units {
             return;
         }
         if !self.continues(row) {

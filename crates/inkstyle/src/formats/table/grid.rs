@@ -37,25 +37,38 @@ impl<'a> Grid<'a> {
 
     /// The cells of the first row that has any.
     pub fn first_row(&self) -> Vec<String> {
-        let line = self.body.lines().find(|line| line.contains(char::is_alphanumeric));
-        cells(line.unwrap_or(""), self.separator)
+        let length = self.body.split_inclusive('\n').take(TITLE_LINES).map(str::len).sum();
+        let start = evenly_separated(&self.body[..length], self.separator);
+        let mut rows = reader(&start, self.separator).into_records().flatten();
+        let row = rows.find(|row| row.as_slice().contains(char::is_alphanumeric));
+        row.iter().flatten().map(|cell| cell.trim().into()).collect()
     }
 
-    /// Visits each row that is not empty, with its line.
+    /// Visits each row that is not empty, with its line, but not a last row of totals.
     pub fn rows(&self, mut visit: impl FnMut(&StringRecord, u32) -> Result<(), Fault>) -> Result<(), Fault> {
         let body = evenly_separated(self.body, self.separator);
         let (mut reader, mut row, mut lines) =
             (reader(&body, self.separator), StringRecord::new(), LineCounter::new(&body));
+        let mut above = StringRecord::new();
         while reader.read_record(&mut row).map_err(|cause| Fault::new(0, cause.to_string()))? {
             // The reader's own position lies before the empty lines that it passed.
             let start = row.position().map_or(0, |position| position.byte() as usize);
             let empty = body.as_bytes()[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-            if !row.as_slice().trim_start().is_empty() {
+            let is_last = || !body.as_bytes()[reader.position().byte() as usize..].iter().any(u8::is_ascii_digit);
+            let is_summary = row.get(0).is_some_and(names_a_summary) && row.get(0) != above.get(0) && is_last();
+            if !is_summary && !row.as_slice().trim_start().is_empty() {
                 visit(&row, self.header_line + lines.line_at(start + empty))?;
+                std::mem::swap(&mut row, &mut above);
             }
         }
         Ok(())
     }
+}
+
+fn names_a_summary(cell: &str) -> bool {
+    ["total", "totals", "total:", "grand total", "sum", "mean", "average"]
+        .iter()
+        .any(|name| cell.eq_ignore_ascii_case(name))
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

@@ -15,7 +15,8 @@ pub struct Sheet {
 }
 
 pub fn is_workbook(head: &[u8]) -> bool {
-    head.starts_with(b"PK\x03\x04") && memchr::memmem::find(head, b"xl/").is_some()
+    head.starts_with(b"PK\x03\x04")
+        && ["xl/work", "xl/_rels", "xl/theme"].iter().any(|part| memchr::memmem::find(head, part.as_bytes()).is_some())
 }
 
 fn damaged(cause: impl Display) -> Fault {

@@ -46,7 +46,7 @@ pub fn add_writers_table(path: &Path, writers: &BTreeSet<&Arc<str>>, corpus: &mu
 fn examples<'a>(ids: impl Iterator<Item = &'a Arc<str>>) -> String {
     let shown: Vec<_> =
         ids.take(6).enumerate().map(|(at, id)| if at < 5 { quoted(id) } else { "...".into() }).collect();
-    shown.join(", ")
+    if shown.is_empty() { "it has none".into() } else { shown.join(", ") }
 }
 
 fn read(bytes: Vec<u8>, writers: &BTreeSet<&Arc<str>>) -> Result<BTreeMap<Arc<str>, Attributes>, Fault> {

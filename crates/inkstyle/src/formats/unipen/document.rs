@@ -117,29 +117,27 @@ impl Document {
         if (self.bytes + text.len()) as u64 > limits::WHOLE_BYTES {
             return Err(format!("with its includes, the file {}", limits::too_large(limits::WHOLE_BYTES)));
         }
-        if text.len() > 4096
-            && self.files.iter().filter(|file| file.identity == identity).count() > limits::INCLUDE_DEPTH
-        {
-            let repeats = statement_starts(&text).any(|at| text[at..].starts_with(".PEN_"));
-            if repeats {
-                return Err(format!("the ink of {shown} is included more often than the limit"));
-            }
+        let is_repeated = self.files.iter().filter(|file| file.identity.as_os_str() == identity.as_os_str()).count()
+            >= limits::INCLUDES_OF_ONE_INK;
+        if is_repeated && text.contains(".PEN_") {
+            return Err(format!(
+                "the ink of {shown} is included more often than the limit of {}",
+                limits::INCLUDES_OF_ONE_INK
+            ));
         }
-        self.expand(&path, identity.clone(), text, open)
-            .map_err(|fault| format!("{shown}:{}: {}", fault.line, fault.message))
+        self.expand(&path, identity, text, open).map_err(|fault| format!("{shown}:{}: {}", fault.line, fault.message))
     }
 }
 
 /// Looks in the `include` folder of the release around `from`, and beside `from` itself.
 fn locate(name: &str, from: &Path) -> Option<PathBuf> {
     let folder = from.parent()?;
-    let beside = (!name.is_empty()).then(|| folder.join(name));
-    let shelves = folder.ancestors().map(|up| up.join("include").join(name));
-    // A release's `data` and `include` mirror each other, so the name may also fit the including file itself.
-    let mut places = beside.clone().filter(|path| path != from).into_iter().chain(shelves).chain(beside);
-    places.find_map(|path| {
-        let mut packed = path.clone().into_os_string();
-        packed.push(".gz");
-        [path, packed.into()].into_iter().find(|path| path.is_file())
-    })
+    let search = |name: &str| {
+        let beside = folder.join(name);
+        let shelves = folder.ancestors().map(|up| up.join("include").join(name));
+        // A release's `data` and `include` mirror each other, so the name may also fit the including file itself.
+        let others = Some(beside.clone()).filter(|path| path != from);
+        others.into_iter().chain(shelves).chain([beside]).find(|path| path.is_file())
+    };
+    search(name).or_else(|| search(&format!("{name}.gz")))
 }

@@ -201,7 +201,7 @@ fn values<'c>(
 
 fn first_line_fits(points: &str, width: usize) -> bool {
     let count = points.trim_start().lines().next().unwrap_or("").split_ascii_whitespace().count();
-    count == 1 || count % width == 0
+    count == 1 || count.is_multiple_of(width)
 }
 
 fn range(part: &str) -> Option<[Place; 2]> {

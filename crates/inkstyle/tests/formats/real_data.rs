@@ -1,0 +1,70 @@
+//! The corpora under `INKSTYLE_DATA`.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use inkstyle::formats::{Inventory, OutputFormat};
+
+use super::*;
+
+fn data(name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("INKSTYLE_DATA");
+    if folder.is_none() {
+        // Written directly, for the test harness hides what `eprintln!` prints.
+        writeln!(std::io::stderr(), "skipped a test on {name}: INKSTYLE_DATA is not set").unwrap();
+    }
+    Some(Path::new(&folder?).join(name))
+}
+
+fn corpus(name: &str) -> Option<Corpus> {
+    Some(read_path(data(name)?, &ReadOptions::default()).unwrap())
+}
+
+#[test]
+fn the_unipen_release_has_its_known_counts() {
+    let Some(corpus) = corpus("unipen-characters") else { return };
+    let Inventory { writers, characters, texts, classes, skipped, .. } = Inventory::of(&corpus);
+    assert_eq!([writers, characters, texts, classes, skipped], [317, 105_381, 0, 62, 1]);
+    assert!(corpus.skipped[0].location.line > 0 && corpus.skipped[0].message.contains("past the ink"));
+    assert!(warns(&corpus, "kept 2,432 samples"));
+}
+
+#[test]
+fn pendigits_and_vnondb_have_their_writers() {
+    let (Some(digits), Some(words)) = (corpus("pendigits"), corpus("vnondb")) else { return };
+    let [digits, counts] = [&digits, &words].map(Inventory::of);
+    assert_eq!([digits.writers, digits.characters, digits.skipped], [44, 10_992, 0]);
+    assert_eq!([counts.writers, counts.characters, counts.skipped], [60, 0, 0]);
+    assert!(words.samples.iter().all(|sample| sample.rate == Some(120.0) && sample.label.is_some()));
+    assert_eq!(words.attributes.values().filter(|known| known["sex"] == "female").count(), 20);
+}
+
+#[test]
+fn every_sample_file_reads_but_the_empty_one() {
+    let (Some(root), Some(corpus)) = (data("formats"), corpus("formats")) else { return };
+    assert_eq!(corpus.skipped.iter().map(|problem| &problem.message).collect::<Vec<_>>(), ["the file is empty"]);
+    for entry in walkdir::WalkDir::new(root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
+    {
+        let path = entry.path().to_str().unwrap();
+        let is_ink = entry.metadata().unwrap().len() > 0 && !path.contains("specs") && !path.ends_with("LICENSE");
+        assert_eq!(corpus.samples.iter().any(|sample| *sample.origin.file == *path), is_ink, "{path}");
+    }
+}
+
+#[test]
+fn written_inkml_is_valid() {
+    let (Some(schema), Some(corpus)) = (data("formats/specs/inkml.xsd"), corpus("formats")) else { return };
+    // The schema imports `xml:id` without saying from where.
+    let ids = r#"<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="http://www.w3.org/XML/1998/namespace">
+        <attribute name="id" type="ID"/></schema>"#;
+    let schema =
+        std::fs::read_to_string(schema).unwrap().replacen("<xsd:import ", "<xsd:import schemaLocation=\"xml.xsd\" ", 1);
+    let scratch = folder(&[("xml.xsd", ids), ("inkml.xsd", &schema)]);
+    inkstyle::base::write_atomically(&scratch.path().join("all.inkml"), |out| OutputFormat::Inkml.write(out, &corpus))
+        .unwrap();
+    let arguments = ["--nonet", "--noout", "--schema", "inkml.xsd", "all.inkml"];
+    match Command::new("xmllint").args(arguments).current_dir(&scratch).output() {
+        Ok(run) => assert!(run.status.success(), "{:.2000}", String::from_utf8_lossy(&run.stderr)),
+        Err(_) => writeln!(std::io::stderr(), "skipped validating InkML: xmllint is not installed").unwrap(),
+    }
+}

@@ -1,0 +1,89 @@
+use std::io::Cursor;
+
+use super::*;
+
+const TWO: [&str; 2] = ["007 é: 0 0, 1.5 2 | 3 4", "007 b: 5 6"];
+
+#[test]
+fn usual_ways_to_save_a_table_give_the_same_ink() {
+    let tables: [&[u8]; 7] = [
+        b"Participant ID;Trial;Letter;StrokeID;X (mm);Y (mm)\r007;1;\xe9;0;0;0\r007;1;\xe9;0;1,5;2\r007;1;\xe9;1;3;4\r007;2;b;0;5;6",
+        "sep=|\nsubject|label|pen_down|pos_x|pos_y\n007|é|True|0|0\n007|é|True|1.5|2\n007|é|False|9|9\n007|é|True|3|4\n007|b|True|5|6".as_bytes(),
+        "writer,sample,label,stroke,x,y\n007,1,é,1,0,0\n,,,,1.5,2\n,,,2,3,4\n,2,b,1,5,6\nTotal,,,,9.5,12\n".as_bytes(),
+        ",writer,label,x,y,pressure\n,,,mm,mm,\n0,007,é,0,0,1\n1,007,é,1.5,2,1\n2,007,é,9,9,0\n3,007,é,3,4,1\n4,007,b,5,6,1".as_bytes(),
+        "# writer label stroke x y\n007  é 1   0 0\n007  é 1 1.5 2\n007  é 2 3 4\n 007 b 1 5 6".as_bytes(),
+        "Pen x, y\nwriter,sample,label,stroke,x,y\n007,1,é,1,0,0\n007,1,é,1,1.5,2\n007,2,b,1,5,6\n007,1,é,2,3,4".as_bytes(),
+        "writer,label,stroke,x,y\n=\"007\",é,1,0,0\n007,é,1,1.5,2\n007,é,2,3,4\nwriter,label,stroke,x,y\n007,b,1,5,6".as_bytes(),
+    ];
+    for table in tables {
+        assert_eq!(outlines(&read("f.csv", table)), TWO, "{}", String::from_utf8_lossy(table));
+    }
+}
+
+#[test]
+fn time_is_seconds_whatever_its_unit() {
+    let times = |header: &str, [a, b]: [&str; 2]| {
+        let corpus = read("f.csv", format!("x,y,{header}\n0,0,{a}\n1,1,{b}"));
+        corpus.samples[0].strokes[0].times.clone()
+    };
+    assert_eq!(times("t", ["1", "1.125"]), [1.0, 1.125]);
+    assert_eq!(times("Timestamp", ["1000", "1125"]), [1.0, 1.125]);
+    assert_eq!(times("time [ms]", ["0", "1"]), [0.0, 0.001]);
+    assert_eq!(times("time", ["1970-01-01 00:00:01", "1970-01-01 00:00:01.125"]), [1.0, 1.125]);
+    assert!(warns(&read("f.csv", "x,y,t\n0,0,0\n1,1,1"), "state its unit"));
+}
+
+#[test]
+fn columns_can_be_named() {
+    let columns = ["x=a", "y=X", "t_ms=c", "label="].map(|choice| choice.parse().unwrap()).to_vec();
+    let corpus = read_with("f.csv", "a,x,c,label\n1,2,500,l", &ReadOptions { columns, ..strict() }).unwrap();
+    assert_eq!((outline(&corpus.samples[0]).as_str(), corpus.samples[0].strokes[0].times[0]), ("f -: 1 2", 0.5));
+}
+
+#[test]
+fn what_is_ambiguous_is_named() {
+    assert_refused("f.csv", "x,y\n\"1,200\",987", "f.csv:2: \"1,200\" could have a decimal mark or a thousands");
+    assert_refused("f.csv", "x;y\n1.200;3,5", "thousands separator");
+    assert_refused("f.csv", "x,y\r\n\r\n1,5,2,5", "f.csv:3: the row has 4 cells");
+    assert_refused("f.csv", "x,y,X\n1,2,3", "both \"x\" and \"X\" could be x");
+    assert_refused("f.csv", "x,y,pen\n1,2,red", "--columns pen=");
+    assert_refused(
+        "f.csv",
+        (0..20).fold("sample,x,y".into(), |text: String, n| format!("{text}\n{n},1,1")),
+        "counts points",
+    );
+}
+
+fn workbook(rows: &str) -> Vec<u8> {
+    const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |kind, to| {
+        format!(r#"<Relationships><Relationship Id="r" Type="{RELATIONS}/{kind}" Target="{to}"/></Relationships>"#)
+    };
+    let parts = [
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml")),
+        (
+            "xl/workbook.xml",
+            format!(r#"<workbook xmlns:r="{RELATIONS}"><sheets><sheet name="s" r:id="r"/></sheets></workbook>"#),
+        ),
+        ("xl/worksheets/sheet1.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ];
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in parts {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_workbook_keeps_text_and_row_numbers() {
+    let text = |at, text| format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let header = [text("B3", "Writer"), text("C3", "x"), text("E3", "y")].concat();
+    let rows =
+        format!(r#"<row>{header}</row><row>{}<c r="C5"><v>1.5</v></c><c r="E5"><v>2</v></c></row>"#, text("B5", "007"));
+    let corpus = read("f.xlsx", workbook(&rows));
+    assert_eq!((outline(&corpus.samples[0]).as_str(), corpus.samples[0].origin.line), ("007 -: 1.5 2", 5));
+    assert_refused("f.xlsx", workbook(&format!("{rows}<row>{}</row>", text("XFD1048576", "far"))), "f.xlsx:1048576:");
+    assert_refused("f.xlsx", workbook(&" ".repeat(50 << 20)), "past the limit");
+}
