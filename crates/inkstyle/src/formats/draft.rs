@@ -48,7 +48,6 @@ impl Draft {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly all items are drafts, and become samples in place")]
 pub enum Item {
     Draft(Draft),
     BadSample { problem: Problem, id: Option<String> },

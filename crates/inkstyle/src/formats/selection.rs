@@ -56,12 +56,10 @@ pub fn keep_matching(
     Ok(())
 }
 
-fn matcher<'a>(
-    field: &'a str,
-    values: &'a [&str],
-    writers: &'a BTreeMap<Arc<str>, Attributes>,
-) -> Result<Box<dyn Fn(&Sample) -> bool + 'a>> {
-    let own = |value: fn(&Sample) -> Option<&str>| -> Result<Box<dyn Fn(&Sample) -> bool + 'a>> {
+type Matcher<'a> = Box<dyn Fn(&Sample) -> bool + 'a>;
+
+fn matcher<'a>(field: &'a str, values: &'a [&str], writers: &'a BTreeMap<Arc<str>, Attributes>) -> Result<Matcher<'a>> {
+    let own = |value: fn(&Sample) -> Option<&str>| -> Result<Matcher<'a>> {
         Ok(Box::new(move |sample| values.contains(&value(sample).unwrap_or(""))))
     };
     match field {

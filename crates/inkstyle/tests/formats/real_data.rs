@@ -11,7 +11,7 @@ fn data(name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("INKSTYLE_DATA");
     if folder.is_none() {
         // Written directly, for the test harness hides what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped a test on {name}: INKSTYLE_DATA is not set").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped a test on {name}: INKSTYLE_DATA is not set");
     }
     Some(Path::new(&folder?).join(name))
 }
@@ -65,6 +65,6 @@ fn written_inkml_is_valid() {
     let arguments = ["--nonet", "--noout", "--schema", "inkml.xsd", "all.inkml"];
     match Command::new("xmllint").args(arguments).current_dir(&scratch).output() {
         Ok(run) => assert!(run.status.success(), "{:.2000}", String::from_utf8_lossy(&run.stderr)),
-        Err(_) => writeln!(std::io::stderr(), "skipped validating InkML: xmllint is not installed").unwrap(),
+        Err(_) => std::io::stderr().write_all(b"skipped validating InkML: xmllint is not installed\n").unwrap(),
     }
 }

@@ -1,6 +1,7 @@
 //! A document's traces, and the parts of them that groups and views select.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -78,10 +79,10 @@ impl<'e> Ink<'e> {
 
     fn trace(&mut self, element: &Element, context: Context<'e>) -> Result<Trace, String> {
         let context = context.of(element, &self.ids)?;
-        if !self.formats.contains_key(&context.key()) {
-            self.formats.insert(context.key(), Rc::new(Format::of(context)?));
-        }
-        let format = self.formats[&context.key()].clone();
+        let format = match self.formats.entry(context.key()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(slot) => slot.insert(Rc::new(Format::of(context)?)).clone(),
+        };
         let follows = matches!(self.traces.last(), Some(Ok(last)) if Rc::ptr_eq(&last.format, &format));
         let continues = follows && element.attribute("continuation").is_some_and(|part| part != "begin");
         if !continues {
