@@ -1,6 +1,8 @@
 #![no_main]
 
 use inkstyle::base::Saved;
+use inkstyle::recognition::{Profile, Recognizer};
+use inkstyle::study::Model;
 use inkstyle::writers::Gallery;
 
 /// Opens `bytes` as they are, and again with their length and checksum mended, so that the payload is reached.
@@ -15,5 +17,8 @@ fn open<T: Saved>(bytes: &[u8]) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    open::<Model>(bytes);
     open::<Gallery>(bytes);
+    open::<Recognizer>(bytes);
+    open::<Profile>(bytes);
 });
