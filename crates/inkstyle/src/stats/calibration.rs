@@ -1,6 +1,6 @@
 //! From scores to likelihood ratios, and how good such ratios are.
 
-use std::f64::consts::LN_10;
+use std::f64::consts::{LN_2, LN_10};
 
 use faer::linalg::solvers::Solve;
 use faer::{Mat, Side};
@@ -103,9 +103,8 @@ fn logistic_regression(examples: &[([f64; TERMS], f64, f64)]) -> [f64; TERMS] {
 }
 
 /// What one log10 likelihood ratio adds to Cllr: 0 if it is sure and right, 1 if it says nothing.
-#[cfg(test)]
 pub(crate) fn ratio_cost(log10_ratio: f64, same: bool) -> f64 {
-    10_f64.powf(if same { -log10_ratio } else { log10_ratio }).ln_1p() / std::f64::consts::LN_2
+    10_f64.powf(if same { -log10_ratio } else { log10_ratio }).ln_1p() / LN_2
 }
 
 /// Of sorted values, which must not be empty.

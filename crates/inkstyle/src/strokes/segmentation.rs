@@ -4,7 +4,7 @@ use super::geometry::{Point, between, norm, turning_points};
 use super::motion::{Motion, Preparation, RATE, Track};
 use crate::ink::Sample;
 
-const PREPARATION: Preparation = Preparation { cutoff: 10.0, follows_hover: true, trusts_spacing: false };
+const PREPARATION: Preparation = Preparation { cutoff: 10.0, trusts_spacing: false };
 /// Seconds; no stroke is cut shorter.
 const SHORTEST_STROKE: f64 = 0.04;
 /// On both sides of a cut the speed rises by this share of the word's mean speed.
@@ -16,9 +16,9 @@ pub struct PenStroke {
     /// Upright, in writing sizes; y is 0 on the baseline and grows downwards. The last is the next stroke's first.
     pub points: Vec<[f64; 2]>,
     /// The speed at each point, [`SegmentedWord::INTERVAL`] apart, in writing sizes a second. Empty for a lift of
-    /// the pen that was not recorded. Without timing, a stand-in that falls as curvature rises.
+    /// the pen. Without timing, a stand-in that falls as curvature rises.
     pub speeds: Vec<f64>,
-    /// The share of its time with the pen up.
+    /// The share of its time with the pen up. A lift is one stroke: the hover if it was recorded, else a straight line.
     pub pen_up: f64,
 }
 
@@ -37,16 +37,27 @@ impl SegmentedWord {
 
     /// Prepares and cuts a sample as one word.
     pub fn of(sample: &Sample) -> Self {
-        let motion = Motion::new(sample, PREPARATION).upright();
+        Self::together(&[sample]).remove(0)
+    }
+
+    /// Several words of one hand, with their slant measured over all of them: a short word shows it poorly.
+    pub(super) fn together(words: &[&Sample]) -> Vec<Self> {
+        let mut motions: Vec<Motion> = words.iter().map(|word| Motion::new(word, PREPARATION)).collect();
+        Motion::make_upright(&mut motions);
+        motions.iter().map(Self::cut).collect()
+    }
+
+    fn cut(motion: &Motion) -> Self {
         let mut strokes: Vec<PenStroke> = Vec::new();
-        for (track, Cuts { speeds, at }) in motion.tracks.iter().zip(cuts(&motion)) {
+        for (track, Cuts { speeds, at }) in motion.tracks.iter().zip(cuts(motion)) {
             if let Some(&from) = strokes.last().and_then(|stroke| stroke.points.last()) {
-                strokes.push(PenStroke { points: vec![from, track.points[0]], speeds: Vec::new(), pen_up: 1.0 });
+                let points = [&[from], track.approach.as_slice(), &track.points[..1]].concat();
+                strokes.push(PenStroke { points, speeds: Vec::new(), pen_up: 1.0 });
             }
             strokes.extend(at.windows(2).map(|ends| ends[0]..=ends[1]).map(|span| PenStroke {
                 points: track.points[span.clone()].to_vec(),
-                speeds: speeds[span.clone()].to_vec(),
-                pen_up: track.pen_up[span.clone()].iter().filter(|&&up| up).count() as f64 / span.count() as f64,
+                speeds: speeds[span].to_vec(),
+                pen_up: 0.0,
             }));
         }
         Self { strokes, timed: motion.timed }

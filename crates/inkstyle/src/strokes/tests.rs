@@ -58,11 +58,13 @@ fn hover_is_followed_where_it_was_recorded() {
     let points = wave(100.0).strokes.remove(0).points;
     let part = |range: std::ops::Range<usize>| Stroke::new(points[range].to_vec());
     let mut sample = Sample { strokes: vec![part(0..38), part(63..101)], ..wave(100.0) };
-    let lifted = |sample: &Sample| SegmentedWord::of(sample).strokes.iter().filter(|s| s.pen_up > 0.5).count();
-    assert_eq!(lifted(&sample), 1);
+    let lift_height = |sample: &Sample| {
+        let lift = SegmentedWord::of(sample).strokes.into_iter().find(|stroke| stroke.pen_up > 0.5).unwrap();
+        crate::ink::Bounds::of(lift.points).height()
+    };
+    assert!(lift_height(&sample) < 0.1);
     sample.hover = vec![Hover { before: 1, path: part(38..63) }];
-    assert_eq!(lifted(&sample), 2);
-    assert_eq!(SegmentedWord::of(&sample).strokes.len(), 8);
+    assert!(lift_height(&sample) > 0.9);
 }
 
 #[test]

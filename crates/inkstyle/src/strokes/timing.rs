@@ -10,17 +10,16 @@ const BELIEVABLE_RATES: RangeInclusive<f64> = 20.0..=2000.0;
 /// Seconds. A longer rest is shortened, so that one wild time stamp cannot make millions of points.
 const LONGEST_GAP: f64 = 0.25;
 
-/// For each run and then each hover, the seconds from its first point to each; `None` without believable timing.
+/// For each run, the seconds from its first point to each of its points; `None` without believable timing.
 pub(super) fn clocks(sample: &Sample) -> Option<Vec<Vec<f64>>> {
     let interval = stamped_interval(sample);
     let declared = sample.rate.filter(|rate| BELIEVABLE_RATES.contains(rate)).map(f64::recip);
     let usual = interval.or(declared).filter(|_| !is_evenly_spaced(sample) || interval.is_some())?;
-    let paths = sample.strokes.iter().chain(sample.hover.iter().map(|hover| &hover.path));
     let clock = |path: &Stroke| {
         let stamped = interval.and_then(|_| stamped_gaps(path));
         running_totals(stamped.unwrap_or_else(|| vec![usual; path.points.len().saturating_sub(1)]).into_iter())
     };
-    Some(paths.map(clock).collect())
+    Some(sample.strokes.iter().map(clock).collect())
 }
 
 /// The mean seconds between points, if the time stamps cover most of the ink and give a believable rate.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aspects::{compressed, step};
 use super::enrolment::{Enrolment, Members, Word, spread};
-use super::trace::{Pen, Trace, in_equal_times, resample};
+use super::trace::{Pen, Trace, in_equal_lengths, in_equal_times};
 
 /// A character is this many steps of equal time, and as many of equal length.
 const STEPS: usize = 20;
@@ -18,19 +18,25 @@ const LENGTH: usize = 2 * (3 * (STEPS + 1) + 2 * STEPS) + STEPS + 1;
 const MOST_A_WRITER: usize = 5;
 /// Characters by which the usual distance is measured.
 const PEERS: usize = 48;
+/// The share of a form's likeness to everyone that is taken off its likeness to a query.
+const COMMONNESS: f32 = 0.6;
+/// How much more a writer's likest character counts than their others.
+const SHARPNESS: f32 = 5.0;
+/// Beside the aspects' weights.
+const WEIGHT: f32 = 12.0;
 
 /// A character's course, in 32nds.
 pub(super) type Form = [u8; LENGTH];
 
-pub(super) fn form(trace: &Trace) -> Form {
-    let by_length: Vec<Pen> = resample(&trace.points, &trace.distances(), STEPS).collect();
-    let mut values = vec![2.0 * trace.seconds().ln()];
+pub(super) fn form(points: &[Pen]) -> Form {
+    let by_length = in_equal_lengths(points, STEPS);
+    let mut values = vec![2.0 * (points.len() as f32 / 30.0).ln()];
     values.extend(by_length.windows(2).map(|pair| 0.5 * (pair[1].tick - pair[0].tick + 0.5).ln()));
-    for pens in [in_equal_times(&trace.points, STEPS), by_length] {
+    for pens in [in_equal_times(points, STEPS), by_length] {
         let mean = |of: &dyn Fn(&Pen) -> f32| pens.iter().map(of).sum::<f32>() / pens.len() as f32;
         let centre = Pen { at: [0, 1].map(|axis| mean(&|pen| pen.at[axis])), ..pens[0] };
         let scale = mean(&|&pen| step(centre, pen, 1.0).iter().map(|x| x * x).sum()).sqrt().max(1e-3).recip();
-        values.extend(pens.iter().flat_map(|&pen| step(centre, pen, scale * 1.0).into_iter().chain([pen.up])));
+        values.extend(pens.iter().flat_map(|&pen| step(centre, pen, scale).into_iter().chain([pen.up])));
         values.extend(pens.windows(2).flat_map(|pair| compressed(step(pair[0], pair[1], scale * STEPS as f32 / 6.0))));
     }
     std::array::from_fn(|index| (values[index] * 32.0 + 128.5) as u8)
@@ -74,17 +80,17 @@ impl Allographs {
     pub fn scores(&self, word: &Word<'_>, writers: usize) -> Vec<f32> {
         let mut scores = vec![0.0; writers];
         let Some(class) = word.record.class.as_ref().and_then(|class| self.classes.get(class)) else { return scores };
-        let (asked, sharpness) = (form(&word.trace), 5.0);
+        let asked = form(&word.trace.points);
         let forms = class.forms.as_chunks().0.iter().zip(&class.commonness);
-        let mut each = forms.map(|(form, common)| likeness(&asked, form) - 0.6 * common);
+        let mut each = forms.map(|(form, common)| likeness(&asked, form) - COMMONNESS * common);
         // A writer's likest character counts most, but having more of them is no advantage.
         let soft_best = |own: &[u32]| {
-            let sum: f32 = each.by_ref().take(own.len()).map(|likeness| (sharpness * likeness).exp()).sum();
-            (own[0] as usize, (sum / own.len() as f32).ln() / sharpness)
+            let sum: f32 = each.by_ref().take(own.len()).map(|likeness| (SHARPNESS * likeness).exp()).sum();
+            (own[0] as usize, (sum / own.len() as f32).ln() / SHARPNESS)
         };
         let found: Vec<(usize, f32)> = class.writers.chunk_by(|a, b| a == b).map(soft_best).collect();
         let usual = found.iter().map(|(_, score)| score).sum::<f32>() / found.len() as f32;
-        found.into_iter().for_each(|(writer, score)| scores[writer] = 10.0 * (score - usual));
+        found.into_iter().for_each(|(writer, score)| scores[writer] = WEIGHT * (score - usual));
         scores
     }
 
@@ -100,7 +106,7 @@ impl Allographs {
 impl Class {
     fn new(characters: &[(u32, &Trace)]) -> Self {
         let kept = characters.chunk_by(|a, b| a.0 == b.0).flat_map(|own| spread(own, MOST_A_WRITER));
-        let kept: Vec<(u32, Form)> = kept.map(|(writer, trace)| (writer, form(trace))).collect();
+        let kept: Vec<(u32, Form)> = kept.map(|(writer, trace)| (writer, form(&trace.points))).collect();
         let peers = spread(&kept, PEERS);
         let commonness = |(writer, form): &(u32, Form)| {
             let others = peers.iter().filter(|(other, _)| other != writer);

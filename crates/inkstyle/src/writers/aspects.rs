@@ -67,19 +67,17 @@ impl Aspect {
     /// Its share in a score.
     pub fn weight(self) -> f32 {
         match self {
-            Self::Dynamics => 1.0,
-            Self::Sweep => 1.0,
-            Self::Turning => 1.0,
-            Self::Rhythm => 0.0,
-            Self::Shape => 1.0,
-            Self::Outline => 0.0,
+            Self::Dynamics | Self::Sweep | Self::Turning | Self::Shape => 1.0,
+            Self::Rhythm => 0.7,
+            Self::Outline | Self::Lifting | Self::Strokes | Self::Swings | Self::Pressure => 0.5,
             Self::Landing => 0.4,
-            Self::Lifting => 0.5,
-            Self::Strokes => 0.5,
-            Self::Swings => 0.5,
-            Self::Pressure => 0.5,
             Self::Size => 0.3,
         }
+    }
+
+    /// Its share in the cosine of two inks. Size has so few dimensions that its cosine is nearly all or nothing.
+    pub fn pair_weight(self) -> f32 {
+        if self == Self::Size { 0.02 } else { self.weight() }
     }
 
     /// The most cells in its codebook, and how softly a descriptor is shared among them.
@@ -252,6 +250,6 @@ fn length([x, y]: Vector) -> f32 {
 
 /// The same direction at the square root of the length, so that slow movements count too.
 pub(super) fn compressed(vector: Vector) -> Vector {
-    let scale = (length(vector) + 1e-3).sqrt().recip();
+    let scale = (length(vector) + 0.05).sqrt().recip();
     vector.map(|value| value * scale)
 }

@@ -13,11 +13,13 @@ use crate::stats::{RatioCurve, Trial, mean_and_deviation};
 /// A gallery with fewer writers of at least two words gives no ratios.
 pub(super) const FEWEST_WRITERS: usize = 5;
 /// Nor does one with fewer held-out words.
-pub(super) const FEWEST_WORDS: usize = 15;
+const FEWEST_WORDS: usize = 15;
 /// The numbers of words in the trial queries.
 const SIZES: [usize; 7] = [1, 2, 3, 5, 8, 13, 20];
 /// Other writers that each trial query is scored against.
 const RIVALS: usize = 8;
+/// A match needs a lead this many standard deviations above the strangers' mean.
+const STRICTNESS: f64 = 1.8;
 /// Less ink than this never gets a match: about one plain letter.
 const LEAST_AMOUNT: f64 = 2.5;
 
@@ -43,8 +45,8 @@ impl fmt::Display for Calibration {
     }
 }
 
-/// Gives the scores of all writers for some words, as positions in [`Fold::asked_words`].
-pub(super) type FoldScores<'a> = Box<dyn Fn(std::ops::Range<usize>) -> Vec<f32> + Send + Sync + 'a>;
+/// Gives the scores of all writers for any stretch of some list of words, such as [`Fold::asked_words`].
+pub(super) type StretchScores = Box<dyn Fn(std::ops::Range<usize>) -> Vec<f32> + Send + Sync>;
 
 /// The calibration for queries of one kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +54,7 @@ pub(super) struct Calibrated {
     pub kind: Kind,
     pub calibration: Calibration,
     pub curve: RatioCurve,
-    /// By rising amount of ink, the score that few strangers reach with any writer.
+    /// By rising amount of ink, the lead that few strangers reach.
     thresholds: Vec<(f64, f64)>,
 }
 
@@ -60,7 +62,7 @@ impl Calibrated {
     pub fn fit(
         (kind, calibration): (Kind, Calibration),
         enrolment: &Enrolment<'_>,
-        folds: &[(&Fold, FoldScores<'_>)],
+        folds: &[(&Fold, StretchScores)],
     ) -> Option<Self> {
         let (mut trials, mut words, mut strangers) = (Vec::new(), 0, BTreeMap::<usize, Vec<(f64, f64)>>::new());
         let held_out =
@@ -88,8 +90,8 @@ impl Calibrated {
                         };
                         trials.extend(rivals.by_ref().take(RIVALS).map(trial).filter(|trial| !trial.same));
                         if is_stranger {
-                            let best = enrolled.iter().map(|&writer| scores[writer]).fold(f32::MIN, f32::max);
-                            strangers.entry(size).or_default().push((amount, best.into()));
+                            let lead = lead(enrolled.iter().map(|&writer| scores[writer].into()).collect());
+                            strangers.entry(size).or_default().push((amount, lead));
                         } else {
                             trials.push(trial(&asked.writer));
                             words += usize::from(size == 1);
@@ -99,28 +101,36 @@ impl Calibrated {
             }
         }
         let curve = RatioCurve::fit(&trials, words).filter(|_| words >= FEWEST_WORDS && !strangers.is_empty())?;
-        Some(Self { kind, calibration, curve, thresholds: strangers.values().map(|best| threshold(best)).collect() })
+        Some(Self { kind, calibration, curve, thresholds: strangers.values().map(|leads| threshold(leads)).collect() })
     }
 
     pub fn is_enough(&self, amount: f64) -> bool {
         amount >= LEAST_AMOUNT.max(self.curve.least_amount() / 2.0)
     }
 
-    /// Whether a stranger would seldom score this well with anyone.
-    pub fn is_beyond_strangers(&self, score: f64, amount: f64) -> bool {
+    /// Whether a stranger would seldom give one writer such a lead over the others.
+    pub fn is_beyond_strangers(&self, scores: Vec<f64>, amount: f64) -> bool {
         let after = self.thresholds.partition_point(|&(known, _)| known < amount);
         let threshold = match (after.checked_sub(1).map(|before| self.thresholds[before]), self.thresholds.get(after)) {
             (Some((a, low)), Some(&(b, high))) => low + (high - low) * (amount / a).ln() / (b / a).ln(),
             (Some((_, nearest)), None) | (None, Some(&(_, nearest))) => nearest,
             (None, None) => f64::INFINITY,
         };
-        score > threshold
+        lead(scores) > threshold
     }
 }
 
-/// From strangers' (amount, best score): their mean amount, and a score above most of theirs.
+/// The best score over the root of the others' spread. Ink from another day scores lower with everyone, which the
+/// spread allows for; its root, because a few writers show it poorly.
+fn lead(mut scores: Vec<f64>) -> f64 {
+    scores.sort_by(f64::total_cmp);
+    let best = scores.pop().unwrap_or(0.0);
+    best / mean_and_deviation(scores.into_iter()).1.max(1e-6).sqrt()
+}
+
+/// From strangers' (amount, lead): their mean amount, and a lead above most of theirs.
 fn threshold(strangers: &[(f64, f64)]) -> (f64, f64) {
     let (amount, _) = mean_and_deviation(strangers.iter().map(|stranger| stranger.0));
     let (mean, deviation) = mean_and_deviation(strangers.iter().map(|stranger| stranger.1));
-    (amount, mean + 2.0 * deviation)
+    (amount, mean + STRICTNESS * deviation)
 }

@@ -7,6 +7,8 @@ use crate::base::{Matrix, Result, Silent};
 use crate::som::{Lattice, MapSettings, Topology, phases};
 use crate::stats::{add_scaled, dot, normalise, soft_shares, whitening_axes};
 
+/// Part of the way: fully whitened, the noisiest directions would shape the cells.
+const WHITENING: f32 = 0.6;
 /// A cell needs this many descriptors to learn from.
 const DESCRIPTORS_A_CELL: usize = 40;
 /// A descriptor this many standard deviations out is like nothing in the gallery, and so speaks for nobody.
@@ -33,7 +35,7 @@ impl Codebook {
         let rows = (descriptors.rows() / DESCRIPTORS_A_CELL).clamp(4, most) / 4;
         let mean = descriptors.column_means();
         let centred = less(descriptors, &mean);
-        let mut axes = whitening_axes(&centred, 0.6);
+        let mut axes = whitening_axes(&centred, WHITENING);
         let white = centred.dot_rows(&axes);
         let lattice = Lattice { rows, columns: 4, topology: Topology::Rectangular };
         // A neighbourhood that shrinks to nothing ends as k-means, from a start that needs no luck.
@@ -67,12 +69,12 @@ impl Codebook {
             let residual = residuals.row_mut(cell);
             add_scaled(residual, -used, self.centres.row(cell));
             // Dividing by the root keeps a much used cell from drowning the rare ones.
-            let scale = (used + 1.0).powf(-0.5);
+            let scale = (used + 1.0).sqrt().recip();
             residual.iter_mut().for_each(|value| *value *= scale);
         }
         let mut vector = residuals.into_values();
         normalise(&mut vector);
-        vector.extend(uses.iter().map(|used| 1.0 * (used / total).sqrt()));
+        vector.extend(uses.iter().map(|used| (used / total).sqrt()));
         Some(vector)
     }
 

@@ -8,7 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Record;
 use super::trace::Trace;
+use super::variants::varied;
+use crate::base::seeded;
 use crate::ink::{Kind, Sample};
+
+/// With more words than this, variants would add more time than knowledge.
+const PLENTY: usize = 4000;
 
 /// One writer's words in the order given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,8 +70,9 @@ pub(super) fn amount<'a>(words: impl IntoIterator<Item = &'a Word<'a>>) -> f64 {
 }
 
 /// The kind that has more of the ink.
-pub(super) fn main_kind(words: &[Word<'_>]) -> Kind {
-    let of = |kind: Kind| words.iter().filter(|word| word.record.kind == kind).map(Word::weight).sum::<f32>();
+pub(super) fn main_kind<'a>(words: impl IntoIterator<Item = &'a Word<'a>> + Clone) -> Kind {
+    let of =
+        |kind: Kind| words.clone().into_iter().filter(|word| word.record.kind == kind).map(Word::weight).sum::<f32>();
     if of(Kind::Character) > of(Kind::Text) { Kind::Character } else { Kind::Text }
 }
 
@@ -74,8 +80,11 @@ pub(super) fn main_kind(words: &[Word<'_>]) -> Kind {
 pub(super) type Members = Vec<Vec<usize>>;
 
 pub(super) struct Enrolment<'a> {
+    /// The real words, then their variants.
     pub words: Vec<Word<'a>>,
     pub members: Members,
+    /// The number of real words.
+    real: usize,
 }
 
 impl<'a> Enrolment<'a> {
@@ -85,10 +94,21 @@ impl<'a> Enrolment<'a> {
             count += records.len();
             (count - records.len()..count).collect()
         };
-        Self {
-            members: writers.clone().into_iter().map(indices).collect(),
-            words: Word::all_of(writers.into_iter().flatten()),
-        }
+        let members = writers.clone().into_iter().map(indices).collect();
+        Self { members, words: Word::all_of(writers.into_iter().flatten()), real: count }
+    }
+
+    /// Adds a variant of every word, unless there are plenty of real ones.
+    pub fn augmented(mut self, seed: u64) -> Self {
+        let count = if self.real > PLENTY { 0 } else { self.real };
+        let variant = |index: usize| {
+            let record = self.words[index].record;
+            let sample = varied(record.to_sample(), &mut seeded(seed, &format!("variant {index}")));
+            Word { record, trace: Trace::of(&sample) }
+        };
+        let variants: Vec<Word<'a>> = (0..count).into_par_iter().map(variant).collect();
+        self.words.extend(variants);
+        self
     }
 
     /// Those of `words` that are of one kind.
@@ -112,9 +132,9 @@ impl<'a> Enrolment<'a> {
         amount(words.iter().map(|&word| &self.words[word]))
     }
 
-    /// Each set's words with their weights.
-    pub fn weighted(&self, sets: &[Vec<usize>]) -> Vec<Vec<(usize, f32)>> {
-        sets.iter().map(|set| set.iter().map(|&word| (word, self.words[word].weight())).collect()).collect()
+    /// Each of `words`, followed by its variant.
+    pub fn with_variants(&self, words: &[usize]) -> impl Iterator<Item = usize> {
+        words.iter().flat_map(|&word| (word..self.words.len()).step_by(self.real))
     }
 }
 

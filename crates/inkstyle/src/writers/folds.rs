@@ -90,13 +90,9 @@ pub(super) fn parts(enrolment: &Enrolment<'_>, own: &Members, most: usize) -> (C
         };
         (0..sessions.len().min(most)).map(part).collect()
     };
-    let stretches = |words: &Vec<usize>| {
-        let count = words.len().min(most);
-        (0..count).map(|part| words[part * words.len() / count..(part + 1) * words.len() / count].to_vec()).collect()
-    };
     for calibration in [Calibration::AcrossSessions, Calibration::SameSession] {
-        let split = |words| -> Members {
-            if calibration == Calibration::SameSession { stretches(words) } else { sittings(words) }
+        let split = |words: &Vec<usize>| -> Members {
+            if calibration == Calibration::SameSession { stretches(words, most) } else { sittings(words) }
         };
         let parts: Vec<Members> =
             own.iter().map(split).map(|all| if all.len() < 2 { Vec::new() } else { all }).collect();
@@ -105,4 +101,10 @@ pub(super) fn parts(enrolment: &Enrolment<'_>, own: &Members, most: usize) -> (C
         }
     }
     (Calibration::None, vec![Vec::new(); own.len()])
+}
+
+/// `words` in at most `most` consecutive stretches of even length, none empty.
+pub(super) fn stretches(words: &[usize], most: usize) -> Members {
+    let count = words.len().min(most);
+    (0..count).map(|part| words[part * words.len() / count..(part + 1) * words.len() / count].to_vec()).collect()
 }

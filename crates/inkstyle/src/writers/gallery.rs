@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{Calibrated, Calibration};
-use super::enrolment::{Enrolment, Word, Writer, gather};
+use super::enrolment::{Enrolment, Writer, gather};
 use super::folds;
 use super::histograms::Histograms;
 use super::record::Record;
@@ -65,11 +65,12 @@ impl Gallery {
         calibrate: bool,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        if writers.is_empty() {
-            return Err(Error::TooLittleData("a gallery needs at least one writer".into()));
+        if writers.is_empty() || writers.iter().any(|writer| writer.records.is_empty()) {
+            return Err(Error::TooLittleData("a gallery needs at least one writer, with some ink".into()));
         }
         let (method, calibrations) = {
             let enrolment = Enrolment::of(writers.iter().map(|writer| writer.records.as_slice()));
+            let enrolment = if settings.paper { enrolment } else { enrolment.augmented(settings.seed) };
             let (folds, kinds) = if calibrate { folds::plan(&enrolment) } else { Default::default() };
             let (method, scores) = if settings.paper {
                 Histograms::learn(&enrolment, &folds, settings.seed, progress)
@@ -117,14 +118,6 @@ impl Gallery {
     pub(super) fn number_of(&self, id: &str) -> Result<usize> {
         let missing = || Error::TooLittleData(format!("the gallery has no writer \"{id}\""));
         self.writers.iter().position(|writer| &*writer.id == id).ok_or_else(missing)
-    }
-
-    /// Each writer's score for some words.
-    pub(super) fn scores(&self, words: &[Word<'_>]) -> Vec<f32> {
-        match &self.method {
-            Method::Templates(templates) => templates.scores(words, self.writers.len()),
-            Method::Histograms(histograms) => histograms.scores(words),
-        }
     }
 
     /// The enrolled words with the same ink, and their writers.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::calibration::FoldScores;
+use super::calibration::StretchScores;
 use super::enrolment::{Enrolment, Members, Word};
 use super::folds::Fold;
 use crate::base::{Matrix, Progress, Result};
@@ -17,49 +17,25 @@ pub(super) struct Histograms {
     shares: Matrix,
 }
 
-/// An alphabet learnt from an enrolment, and all of its words in that alphabet.
-pub(super) fn spell(
-    enrolment: &Enrolment<'_>,
-    seed: u64,
-    progress: &dyn Progress,
-) -> Result<(Alphabet, Vec<Spelling>)> {
-    let samples: Vec<Sample> = enrolment.words.iter().map(|word| word.record.to_sample()).collect();
-    let by_writer: Vec<_> =
-        enrolment.members.iter().map(|own| own.iter().map(|&word| &samples[word]).collect()).collect();
-    let alphabet = Alphabet::train(&by_writer, true, seed, progress)?;
-    let spellings = alphabet.spell(&samples.iter().collect::<Vec<_>>());
-    Ok((alphabet, spellings))
-}
-
-/// The shares of each set of words.
-pub(super) fn shares(spellings: &[Spelling], sets: &[Vec<usize>]) -> Matrix {
-    let shares = |set: &Vec<usize>| Histogram::of(set.iter().map(|&word| &spellings[word])).shares();
-    Matrix::from_rows(Alphabet::CELLS, sets.iter().map(shares))
-}
-
-pub(super) fn chi_square(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| (a - b).powi(2) / (a + b + 1e-12)).sum()
-}
-
 impl Histograms {
-    pub fn learn<'a>(
+    /// Learns the gallery, and again for each fold.
+    pub fn learn(
         enrolment: &Enrolment<'_>,
         folds: &[Fold],
         seed: u64,
         progress: &dyn Progress,
-    ) -> Result<(Self, Vec<FoldScores<'a>>)> {
-        let (alphabet, spellings) = spell(enrolment, seed, progress)?;
-        let spellings: std::sync::Arc<[Spelling]> = spellings.into();
-        let scorer = |fold: &Fold| -> FoldScores<'a> {
-            let (known, asked, spellings) = (shares(&spellings, &fold.members), fold.asked_words(), spellings.clone());
-            Box::new(move |rows| nearness(shares(&spellings, &Members::from([asked[rows].to_vec()])).values(), &known))
+    ) -> Result<(Self, Vec<StretchScores>)> {
+        let alphabet = train(enrolment, seed, progress)?;
+        let spellings = spell(&alphabet, &enrolment.words);
+        let of_fold = |fold: &Fold| {
+            let asked = fold.asked_words().into_iter().map(|word| spellings[word].clone()).collect();
+            pooled(asked, shares(&spellings, &fold.members))
         };
-        Ok((Self { alphabet, shares: shares(&spellings, &enrolment.members) }, folds.iter().map(scorer).collect()))
+        Ok((Self { alphabet, shares: shares(&spellings, &enrolment.members) }, folds.iter().map(of_fold).collect()))
     }
 
-    pub fn scores(&self, words: &[Word<'_>]) -> Vec<f32> {
-        let samples: Vec<Sample> = words.iter().map(|word| word.record.to_sample()).collect();
-        nearness(&Histogram::of(&self.alphabet.spell(&samples.iter().collect::<Vec<_>>())).shares(), &self.shares)
+    pub fn stretch_scores(&self, words: &[Word<'_>]) -> StretchScores {
+        pooled(spell(&self.alphabet, words), self.shares.clone())
     }
 
     pub fn fits(&self, writers: usize) -> bool {
@@ -67,10 +43,47 @@ impl Histograms {
     }
 }
 
-/// How much nearer each writer is than the mean writer: a short query is far from everyone.
-fn nearness(query: &[f32], writers: &Matrix) -> Vec<f32> {
-    let distance = |row: &[f32]| row.iter().any(|&share| share > 0.0).then(|| chi_square(query, row));
-    let distances: Vec<Option<f32>> = writers.iter_rows().map(distance).collect();
-    let (mean, _) = mean_and_deviation(distances.iter().flatten().map(|&distance| f64::from(distance)));
-    distances.iter().map(|distance| distance.map_or(0.0, |distance| mean as f32 - distance)).collect()
+/// The similarity of each set of words on the left to each on the right.
+pub(super) fn similarities(
+    enrolment: &Enrolment<'_>,
+    sides: &[Members; 2],
+    seed: u64,
+    progress: &dyn Progress,
+) -> Result<Matrix> {
+    let spellings = spell(&train(enrolment, seed, progress)?, &enrolment.words);
+    let [left, right] = sides.each_ref().map(|sets| shares(&spellings, sets));
+    Ok(Matrix::from_fn(left.rows(), right.rows(), |a, b| 2.0 - chi_square(left.row(a), right.row(b))))
+}
+
+fn train(enrolment: &Enrolment<'_>, seed: u64, progress: &dyn Progress) -> Result<Alphabet> {
+    let samples = |own: &Vec<usize>| own.iter().map(|&word| enrolment.words[word].record.to_sample()).collect();
+    let samples: Vec<Vec<Sample>> = enrolment.members.iter().map(samples).collect();
+    Alphabet::train(&samples.iter().map(|own| own.iter().collect()).collect::<Vec<_>>(), true, seed, progress)
+}
+
+fn spell(alphabet: &Alphabet, words: &[Word<'_>]) -> Vec<Spelling> {
+    let samples: Vec<Sample> = words.iter().map(|word| word.record.to_sample()).collect();
+    alphabet.spell(&samples.iter().collect::<Vec<_>>())
+}
+
+/// The shares of each set of words.
+fn shares(spellings: &[Spelling], sets: &[Vec<usize>]) -> Matrix {
+    let shares = |set: &Vec<usize>| Histogram::of(set.iter().map(|&word| &spellings[word])).shares();
+    Matrix::from_rows(Alphabet::CELLS, sets.iter().map(shares))
+}
+
+/// From 0 for equal shares to 2 for no cell in common.
+fn chi_square(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b).powi(2) / (a + b + 1e-12)).sum()
+}
+
+/// A score is how much nearer a writer is than the mean writer: a short query is far from everyone.
+fn pooled(asked: Vec<Spelling>, writers: Matrix) -> StretchScores {
+    Box::new(move |stretch| {
+        let query = Histogram::of(&asked[stretch]).shares();
+        let distance = |row: &[f32]| row.iter().any(|&share| share > 0.0).then(|| chi_square(&query, row));
+        let distances: Vec<Option<f32>> = writers.iter_rows().map(distance).collect();
+        let (mean, _) = mean_and_deviation(distances.iter().flatten().map(|&distance| f64::from(distance)));
+        distances.iter().map(|distance| distance.map_or(0.0, |distance| mean as f32 - distance)).collect()
+    })
 }

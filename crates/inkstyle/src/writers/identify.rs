@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::calibration::Calibration;
+use super::calibration::{Calibrated, Calibration};
 use super::enrolment::{Word, amount, main_kind};
-use super::gallery::Gallery;
+use super::gallery::{Gallery, Method};
 use super::record::Record;
 use crate::ink::Sample;
 
@@ -113,7 +113,27 @@ impl Gallery {
     pub fn identify(&self, query: &[&Sample]) -> Identification {
         let records = records_of(query);
         let words = Word::all_of(&records);
-        let (amount, calibrated) = (amount(&words), self.calibrated(main_kind(&words)));
+        let scores = match &self.method {
+            Method::Templates(templates) => templates.scores(&words, self.writers.len()),
+            Method::Histograms(histograms) => histograms.stretch_scores(&words)(0..words.len()),
+        };
+        self.answer(&words, scores)
+    }
+
+    /// The answers for consecutive stretches of each size, with each word scored once. Enrolled ink is passed over.
+    pub(crate) fn identify_stretches(&self, samples: &[&Sample], sizes: &[usize]) -> Vec<Identification> {
+        let records = records_of(samples);
+        let words = Word::all_of(records.iter().filter(|record| self.copies_of(record).next().is_none()));
+        let scores = match &self.method {
+            Method::Templates(templates) => templates.stretch_scores(&words, self.writers.len()),
+            Method::Histograms(histograms) => histograms.stretch_scores(&words),
+        };
+        let stretches = sizes.iter().flat_map(|&size| (0..words.len() / size).map(move |n| n * size..(n + 1) * size));
+        stretches.map(|stretch| self.answer(&words[stretch.clone()], scores(stretch))).collect()
+    }
+
+    fn answer(&self, words: &[Word<'_>], scores: Vec<f32>) -> Identification {
+        let (amount, calibrated) = (amount(words), self.calibrated(main_kind(words)));
         let candidate = |(writer, score): (&Arc<str>, f32)| {
             let ratio = calibrated.map(|calibrated| calibrated.curve.log10_ratio(score.into(), amount));
             Candidate {
@@ -122,19 +142,20 @@ impl Gallery {
                 score: score.into(),
             }
         };
-        let mut candidates: Vec<Candidate> = self.writers().zip(self.scores(&words)).map(candidate).collect();
+        let mut candidates: Vec<Candidate> = self.writers().zip(scores).map(candidate).collect();
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let best = &candidates[0];
+        let is_clear = |calibrated: &Calibrated| {
+            let scores = candidates.iter().map(|candidate| candidate.score).collect();
+            candidates[0].evidence.log10_lr > Some(0.0) && calibrated.is_beyond_strangers(scores, amount)
+        };
         let verdict = match calibrated {
             None => Verdict::Uncalibrated,
             Some(calibrated) if !calibrated.is_enough(amount) => Verdict::TooLittleInk,
-            Some(c) if c.is_beyond_strangers(best.score, amount) && best.evidence.log10_lr > Some(0.0) => {
-                Verdict::Match
-            }
+            Some(calibrated) if is_clear(calibrated) => Verdict::Match,
             Some(_) => Verdict::NotEnrolled,
         };
         let mut identical = Vec::new();
-        for record in &records {
+        for Word { record, .. } in words {
             identical.extend(self.copies_of(record).map(|(writer, copy)| IdenticalInk::new(record, copy, &writer.id)));
         }
         identical.dedup();

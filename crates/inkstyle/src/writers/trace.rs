@@ -4,9 +4,13 @@ use std::ops::RangeInclusive;
 
 use crate::ink::Sample;
 use crate::strokes::geometry::{self, Point, distances_along, turning_points};
-use crate::strokes::motion::{Motion, Preparation, RATE, Track};
+use crate::strokes::motion::{Motion, Preparation, Track};
 use crate::strokes::segmentation::cuts;
 
+/// Much of a hand's character lies above the 10 Hz that cutting into strokes keeps.
+const PREPARATION: Preparation = Preparation { cutoff: 25.0, trusts_spacing: true };
+/// Writing sizes; a smaller reversal is no turn.
+const LEAST_TURN: f64 = 0.02;
 /// Points given to a lift of the pen.
 const LIFT: usize = 7;
 /// Writing sizes between the points of [`Trace::path`].
@@ -25,7 +29,7 @@ pub(super) struct Pen {
 }
 
 pub(super) struct Trace {
-    /// At [`RATE`] a second; never empty.
+    /// 100 a second; never empty.
     pub points: Vec<Pen>,
     /// The points with the pen down.
     pub runs: Vec<RangeInclusive<usize>>,
@@ -41,7 +45,7 @@ pub(super) struct Trace {
 
 impl Trace {
     pub fn of(word: &Sample) -> Self {
-        let motion = Motion::new(word, Preparation { cutoff: 25.0, follows_hover: false, trusts_spacing: true });
+        let motion = Motion::new(word, PREPARATION);
         let (mut points, mut runs, mut all_cuts) = (Vec::<Pen>::new(), Vec::new(), Vec::new());
         for (track, cuts) in motion.tracks.iter().zip(cuts(&motion)) {
             let place = |point: &Point| point.map(|value| value.clamp(-FARTHEST, FARTHEST) as f32);
@@ -72,14 +76,9 @@ impl Trace {
 
     /// The same line at even steps of distance.
     pub fn path(&self) -> Vec<Pen> {
-        let along = self.distances();
+        let along = distances(&self.points);
         let intervals = ((along[along.len() - 1] / f64::from(PATH_STEP)).round() as usize).min(16 * along.len());
-        resample(&self.points, &along, intervals).collect()
-    }
-
-    /// The distance along the line to each point.
-    pub fn distances(&self) -> Vec<f64> {
-        distances_along(&self.points.iter().map(|pen| pen.at.map(f64::from)).collect::<Vec<_>>())
+        resample(&self.points, &along, intervals)
     }
 
     /// The tops and bottoms of the up and down movements, and the ends of the runs.
@@ -87,27 +86,33 @@ impl Trace {
         let turns = |run: &RangeInclusive<usize>| {
             let heights = self.points[run.clone()].iter().map(|pen| f64::from(pen.at[1]));
             let (first, last) = run.clone().into_inner();
-            let inner = turning_points(heights, 0.02).into_iter().map(move |(index, _)| first + index);
+            let inner = turning_points(heights, LEAST_TURN).into_iter().map(move |(index, _)| first + index);
             [first].into_iter().chain(inner).chain([last])
         };
         self.runs.iter().flat_map(turns).collect()
     }
+}
 
-    pub fn seconds(&self) -> f32 {
-        self.points.len() as f32 / RATE as f32
-    }
+/// The distance along a line to each of its points.
+fn distances(points: &[Pen]) -> Vec<f64> {
+    distances_along(&points.iter().map(|pen| pen.at.map(f64::from)).collect::<Vec<_>>())
 }
 
 /// The pen at even steps of `positions`, which has one for each point.
-pub(super) fn resample(points: &[Pen], positions: &[f64], intervals: usize) -> impl Iterator<Item = Pen> + use<> {
+fn resample(points: &[Pen], positions: &[f64], intervals: usize) -> Vec<Pen> {
     let values: Vec<_> = points.iter().map(|pen| [pen.at[0], pen.at[1], pen.up, pen.tick].map(f64::from)).collect();
-    let even: Vec<_> = geometry::resample(&values, positions, intervals).collect();
-    even.into_iter().map(|values| values.map(|value| value as f32)).map(|[x, y, up, tick]| Pen { at: [x, y], up, tick })
+    let even = geometry::resample(&values, positions, intervals).map(|values| values.map(|value| value as f32));
+    even.map(|[x, y, up, tick]| Pen { at: [x, y], up, tick }).collect()
+}
+
+/// The pen at even steps of distance.
+pub(super) fn in_equal_lengths(points: &[Pen], intervals: usize) -> Vec<Pen> {
+    resample(points, &distances(points), intervals)
 }
 
 /// The pen at even steps of time.
 pub(super) fn in_equal_times(points: &[Pen], intervals: usize) -> Vec<Pen> {
-    resample(points, &(0..points.len()).map(|index| index as f64).collect::<Vec<_>>(), intervals).collect()
+    resample(points, &(0..points.len()).map(|index| index as f64).collect::<Vec<_>>(), intervals)
 }
 
 fn relative_pressures(tracks: &[Track]) -> Vec<f32> {

@@ -1,1 +1,0 @@
-//! How well writers are named, against the amount of ink.
