@@ -1,0 +1,110 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use inkstyle::Error;
+use inkstyle::base::{Saved, SavedFault, counted};
+use inkstyle::ink::{Corpus, Kind, Sample};
+use inkstyle::writers::{Calibration, Gallery, GallerySettings};
+use serde_json::json;
+
+use super::some_of;
+use crate::Context;
+use crate::input::{Input, Reading};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Ink files, folders, or - for standard input
+    #[arg(value_name = "DATA", required_unless_present = "remove")]
+    data: Vec<PathBuf>,
+    /// The gallery to write. It holds the writers' ink
+    #[arg(short, long, value_name = "GALLERY")]
+    output: PathBuf,
+    /// Add the ink to the gallery that is there
+    #[arg(long, requires = "data")]
+    add: bool,
+    /// Take a writer, and all that was learnt from them, out of the gallery that is there; may be repeated
+    #[arg(long, value_name = "WRITER")]
+    remove: Vec<String>,
+    /// Replace the gallery that is there, even if it has writers that the ink lacks
+    #[arg(long, conflicts_with_all = ["add", "remove"])]
+    replace: bool,
+    /// Compare plain stroke histograms, as the 1994 paper does; far less accurate
+    #[arg(long, conflicts_with_all = ["add", "remove"])]
+    paper: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let Self { data, output, add, remove, replace, paper, reading } = self;
+        let input = Input { data, reading };
+        if !(remove.is_empty() || input.data.is_empty() || add) {
+            return Err(Error::Settings("--remove takes ink only together with --add".into()).into());
+        }
+        input.check_output(&output)?;
+        let changed = (add || !remove.is_empty()).then(|| Gallery::load(&output)).transpose()?;
+        let corpus = if input.data.is_empty() { Corpus::default() } else { input.read_with_writers(context)? };
+        let samples: Vec<&Sample> = corpus.samples.iter().collect();
+        let gallery = match changed {
+            Some(gallery) => {
+                gallery.changed(&remove.iter().map(String::as_str).collect::<Vec<_>>(), &samples, &context.terminal)?
+            }
+            None => {
+                if !replace {
+                    check_nobody_is_lost(&output, &corpus)?;
+                }
+                Gallery::enroll(&samples, GallerySettings { paper, seed: context.seed }, &context.terminal)?
+            }
+        };
+        gallery.save(&output)?;
+        describe(&gallery, context)
+    }
+}
+
+/// A gallery that grew by `--add` may hold the only copy of someone's ink.
+fn check_nobody_is_lost(path: &std::path::Path, corpus: &Corpus) -> anyhow::Result<()> {
+    let earlier = match Gallery::load(path) {
+        Ok(earlier) => earlier,
+        Err(Error::Saved { fault: SavedFault::Truncated | SavedFault::Altered, .. }) => return Ok(()),
+        Err(_) if !path.exists() => return Ok(()),
+        Err(error) => bail!("{error}; choose another output, or pass --replace"),
+    };
+    let new = BTreeSet::from_iter(corpus.writers());
+    let lost: Vec<_> = earlier.writers().filter(|&writer| !new.contains(writer)).collect();
+    if !lost.is_empty() {
+        let (path, lost) = (path.display(), some_of(&lost));
+        bail!("{path}: this gallery has writers that the ink lacks ({lost}); pass --add to keep them, or --replace");
+    }
+    Ok(())
+}
+
+fn describe(gallery: &Gallery, context: &Context) -> anyhow::Result<()> {
+    let terminal = &context.terminal;
+    let kinds = [(Kind::Text, "word"), (Kind::Character, "character")];
+    let held: Vec<_> = kinds.into_iter().filter(|&(kind, _)| gallery.count(kind) > 0).collect();
+    for (_, noun) in held.iter().filter(|&&(kind, _)| gallery.calibration(kind) == Calibration::None) {
+        terminal.warn(format_args!(
+            "too few {noun}s to calibrate: such queries get a ranking, but no ratio and no match; enrol at least five writers with four {noun}s each"
+        ));
+    }
+    let sharing: Vec<String> = gallery.writers_sharing_ink().iter().map(|[a, b]| format!("{a} and {b}")).collect();
+    if !sharing.is_empty() {
+        terminal.warn(format_args!("identical ink is enrolled under two names: {}", some_of(&sharing)));
+    }
+    if context.json {
+        let [text, characters] = kinds.map(|(kind, _)| gallery.calibration(kind));
+        return Ok(terminal.json_lines([json!({
+            "writers": gallery.writers().len(),
+            "words": gallery.count(Kind::Text),
+            "characters": gallery.count(Kind::Character),
+            "calibration": {"text": text, "characters": characters},
+        })])?);
+    }
+    let part = |&(kind, noun): &(Kind, &str)| {
+        format!("{} (calibration: {})", counted(gallery.count(kind), noun), gallery.calibration(kind))
+    };
+    let parts = held.iter().map(part).collect::<Vec<_>>().join(" and ");
+    Ok(terminal.line(format_args!("The gallery has {} with {parts}.", counted(gallery.writers().len(), "writer")))?)
+}

@@ -1,0 +1,45 @@
+//! What the commands' `--report` pages share.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use inkstyle::Error;
+use inkstyle::base::{Saved, SavedFault, counted, write_atomically};
+use inkstyle::ink::Corpus;
+use inkstyle::writers::{Gallery, digest, ink_digest};
+use inkstyle_report::evidence::{Source, Sources};
+
+use crate::input::Reading;
+
+/// A page replaces nothing but an earlier page.
+pub fn check_output(reading: &Reading, inputs: &[PathBuf], path: &Path) -> anyhow::Result<()> {
+    reading.check_output(inputs, path)?;
+    match Gallery::load(path) {
+        Err(Error::Io { .. } | Error::Saved { fault: SavedFault::Foreign(_), .. }) => Ok(()),
+        _ => bail!("{}: this is a saved file, not a page; choose another name for the report", path.display()),
+    }
+}
+
+pub fn write(path: &Path, page: &str) -> inkstyle::Result<()> {
+    write_atomically(path, |out| out.write_all(page.as_bytes()))
+}
+
+/// The gallery and each ink, by their sums, with the settings.
+pub fn sources(path: &Path, gallery: &Gallery, inks: &[(&'static str, &Corpus)]) -> anyhow::Result<Sources> {
+    let file = |role: &'static str, path: &Path| -> inkstyle::Result<Source> {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        Ok(Source { role, name, sha256: digest(&std::fs::read(path).map_err(Error::io(path))?) })
+    };
+    let mut inputs = vec![file("Gallery", path)?];
+    for &(role, corpus) in inks {
+        let paths: BTreeSet<&Path> = corpus.samples.iter().map(|sample| Path::new(&*sample.origin.file)).collect();
+        // Standard input and pipes cannot be read again; the sum of the ink covers them.
+        for path in paths.into_iter().filter(|path| path.is_file()) {
+            inputs.push(file(role, path)?);
+        }
+        let name = format!("the ink as read ({})", counted(corpus.samples.len(), "sample"));
+        inputs.push(Source { role, name, sha256: ink_digest(&corpus.samples) });
+    }
+    Ok(Sources { inputs, settings: gallery.settings(), writers: gallery.writers().len() })
+}

@@ -1,1 +1,0 @@
-//! The pages behind `identify`, `compare` and `evaluate writers`.
