@@ -79,12 +79,7 @@ impl Input {
     /// Reads for a job whose result is wrong unless each writer is one person.
     pub fn read_with_writers(&self, context: &Context) -> anyhow::Result<Corpus> {
         let corpus = self.read(context)?;
-        if let Some(pattern) = &corpus.suggested_pattern {
-            bail!(
-                "the files name no writers, and their names do not look like one writer each; pass --path-pattern \
-                 '{pattern}', or --path-pattern '{{writer}}.*' if each name is a writer"
-            );
-        }
+        corpus.check_writers()?;
         Ok(corpus)
     }
 

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::discover::Candidate;
 use super::draft::{Draft, Findings, Item, quoted};
 use super::path_pattern::{self, Unnamed};
@@ -10,6 +12,7 @@ use super::{OnError, ReadOptions, attributes, selection, table, unipen};
 use crate::base::{Problem, Result, counted};
 use crate::ink::{Attributes, Corpus, Gap};
 
+#[derive(Serialize, Deserialize)]
 pub struct ReadFile {
     pub candidate: Candidate,
     pub findings: Findings,
@@ -17,6 +20,13 @@ pub struct ReadFile {
     pub named_by_stem: bool,
     /// How many characters and texts were told by their label and ink.
     pub guessed: [usize; 2],
+}
+
+impl ReadFile {
+    pub fn new(candidate: Candidate) -> Self {
+        let findings = Findings::new(candidate.path.to_string_lossy().into());
+        Self { candidate, findings, named_by_stem: false, guessed: [0; 2] }
+    }
 }
 
 pub fn assemble(mut files: Vec<ReadFile>, options: &ReadOptions) -> Result<Corpus> {

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::base::{Error, Location, Problem, Result, ResultsFolder};
 
 /// A file that may hold ink.
+#[derive(Serialize, Deserialize)]
 pub struct Candidate {
     pub path: PathBuf,
     /// The path without links, to tell when two names are one file.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::points::Layout;
@@ -12,7 +13,7 @@ use crate::base::{Location, Problem};
 use crate::ink::{Attributes, Hover, Kind, Sample, Stroke};
 
 /// A sample as its file gives it: its id and writer are empty if the file has none.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Draft {
     pub sample: Sample,
     /// The kind, if the format says.
@@ -48,6 +49,7 @@ impl Draft {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Item {
     Draft(Draft),
     BadSample { problem: Problem, id: Option<String> },
@@ -108,13 +110,14 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Findings {
     pub file: Arc<str>,
     pub items: Vec<Item>,
     pub warnings: Vec<Problem>,
     /// The other files that this one brought in.
     pub included: Vec<PathBuf>,
+    #[serde(skip)]
     names: HashSet<Arc<str>>,
 }
 

@@ -4,6 +4,7 @@
 
 mod assemble;
 mod attributes;
+mod batches;
 mod detect;
 mod discover;
 mod draft;
@@ -28,11 +29,13 @@ mod uji;
 mod unipen;
 mod xml;
 
+pub use batches::{Batch, HeldInk, Outline, join_outlines};
 pub use discover::would_read;
 pub use inventory::Inventory;
 pub use json::write_json_lines;
 pub use options::{Assignment, OnError, ReadOptions, YAxis};
 pub use output::OutputFormat;
 pub use path_pattern::PathPattern;
-pub use read::{read, read_bytes};
-pub use table::spreadsheet_text;
+pub use read::{from_samples, read, read_bytes};
+pub use selection::read_ids;
+pub use table::{plain_text, spreadsheet_text};

@@ -1,5 +1,6 @@
 //! From paths to a corpus, file by file.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,15 +12,19 @@ use super::detect::Format;
 use super::discover::{Candidate, discover, identity};
 use super::draft::{Draft, Fault, Findings, Item};
 use super::source::Source;
-use super::{ReadOptions, YAxis, iam, inkml, json, kind, limits, points, svc, table, uji, unipen};
-use crate::base::{Error, Progress, Result, Silent};
-use crate::ink::{Corpus, Kind, Sample};
+use super::{ReadOptions, YAxis, attributes, iam, inkml, json, kind, limits, points, svc, table, uji, unipen};
+use crate::base::{Error, Problem, Progress, Result, Silent};
+use crate::ink::{Attributes, Corpus, Kind, Sample};
 
 /// Reads files, folders, and `-` for standard input. Files in folders that are not ink are passed over.
 ///
 /// Fails if a path is missing, if an option does not fit the data, or under [`OnError::Stop`](super::OnError::Stop) at
 /// the first bad file or sample. The corpus may be empty.
 pub fn read(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -> Result<Corpus> {
+    assemble(read_all(candidates(paths, options)?, options, progress)?, options)
+}
+
+pub(super) fn candidates(paths: &[PathBuf], options: &ReadOptions) -> Result<Vec<Candidate>> {
     if options.rate.is_some_and(|rate| !(rate > 0.0 && rate <= 1e9)) {
         return Err(Error::Settings("--rate must be a positive number of points a second".into()));
     }
@@ -27,13 +32,46 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -
     let mut candidates = discover(paths)?;
     let lists: Vec<_> = options.writers_table.iter().chain(&options.exclude).map(|path| identity(path)).collect();
     candidates.retain(|candidate| candidate.named || !lists.contains(&candidate.identity));
+    Ok(candidates)
+}
+
+pub(super) fn read_all(
+    candidates: Vec<Candidate>,
+    options: &ReadOptions,
+    progress: &dyn Progress,
+) -> Result<Vec<ReadFile>> {
     progress.begin("Reading", candidates.len() as u64);
     let read_one = |candidate: Candidate| {
         let source = Source::open(&candidate.path);
         let file = read_file(candidate, source, options, progress);
         progress.step(1).map(|()| file)
     };
-    assemble(candidates.into_par_iter().with_max_len(8).map(read_one).collect::<Result<_>>()?, options)
+    candidates.into_par_iter().with_max_len(8).map(read_one).collect()
+}
+
+/// Checks samples that were made in memory, and completes them as those of a file: an empty id or writer is filled in,
+/// and a kind that is not given is told from the label and the ink. Fails at the first bad sample.
+pub fn from_samples(samples: Vec<(Sample, Option<Kind>)>, mut known: BTreeMap<Arc<str>, Attributes>) -> Result<Corpus> {
+    let options = ReadOptions::default();
+    let mut file = ReadFile::new(Candidate::named(Path::new("ink")));
+    file.findings.items =
+        samples.into_iter().map(|(sample, kind)| Item::Draft(Draft { sample, kind, ..Draft::default() })).collect();
+    complete(&mut file, None, &options).map_err(|fault| fault.in_file(&Arc::default()))?;
+    let mut corpus = assemble(vec![file], &options)?;
+    if let (Some(gap), Some(problem)) = (corpus.gaps.first(), corpus.skipped.first()) {
+        return Err(
+            Problem { message: format!("sample {}: {}", gap.before, problem.message), ..problem.clone() }.into()
+        );
+    }
+    // They are about files, and say how to read those otherwise.
+    corpus.warnings.clear();
+    for writer in corpus.writers() {
+        let given = known.remove(&writer).unwrap_or_default();
+        let usual = attributes::collect(given.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        corpus.attributes.extend(usual.map(|usual| (writer, Arc::unwrap_or_clone(usual))));
+    }
+    attributes::unify_spellings(&mut corpus.attributes);
+    Ok(corpus)
 }
 
 /// Reads one file that is already in memory, as [`read`] would if it lay at `path`.
@@ -48,8 +86,7 @@ fn read_file(
     options: &ReadOptions,
     progress: &dyn Progress,
 ) -> ReadFile {
-    let findings = Findings::new(candidate.path.to_string_lossy().into());
-    let mut file = ReadFile { candidate, findings, named_by_stem: false, guessed: [0; 2] };
+    let mut file = ReadFile::new(candidate);
     if let Some(problem) = file.candidate.unreachable.take() {
         file.findings.items.push(Item::BadFile(problem));
         return file;

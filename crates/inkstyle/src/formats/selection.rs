@@ -10,8 +10,12 @@ use super::{Assignment, attributes, kind};
 use crate::base::{Error, Result, counted};
 use crate::ink::{Attributes, Sample};
 
-/// Leaves out the samples whose ids `list` holds, one a line, bare or as the `id` of a JSON object.
-pub fn exclude(items: &mut Vec<Item>, list: &Path) -> Result<()> {
+/// The sample ids in a file: one a line, bare or as the `id` of a JSON object.
+pub fn read_ids(list: &Path) -> Result<BTreeSet<String>> {
+    Ok(ids_with_lines(list)?.into_keys().collect())
+}
+
+fn ids_with_lines(list: &Path) -> Result<BTreeMap<String, Option<u32>>> {
     #[derive(serde::Deserialize)]
     struct Finding {
         id: String,
@@ -19,7 +23,12 @@ pub fn exclude(items: &mut Vec<Item>, list: &Path) -> Result<()> {
     let text = Source::open(list).and_then(Source::into_text).map_err(Error::io(list))?;
     let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
     let id_in = |line: &str| serde_json::from_str::<Finding>(line).map_or_else(|_| line.into(), |finding| finding.id);
-    let mut listed: BTreeMap<String, Option<u32>> = lines.map(|(line, number)| (id_in(line), Some(number))).collect();
+    Ok(lines.map(|(line, number)| (id_in(line), Some(number))).collect())
+}
+
+/// Leaves out the samples whose ids `list` holds.
+pub fn exclude(items: &mut Vec<Item>, list: &Path) -> Result<()> {
+    let mut listed = ids_with_lines(list)?;
     items.retain(|item| {
         let id = match item {
             Item::Draft(draft) => Some(&draft.sample.id),

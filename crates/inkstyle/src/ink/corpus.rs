@@ -1,14 +1,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Sample;
-use crate::base::Problem;
+use crate::base::{Error, Problem, Result};
 
 /// What is known of a writer, by lower-case name: `sex`, `hand`, `age`, `country`, `style`, `source` and any other.
 pub type Attributes = BTreeMap<String, String>;
 
 /// Samples in the order read, with what is known of their writers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Corpus {
     /// The samples.
     pub samples: Vec<Sample>,
@@ -25,7 +27,7 @@ pub struct Corpus {
 }
 
 /// The place of a skipped sample.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Gap {
     /// The index of the sample that follows; the sample count if none does.
     pub before: usize,
@@ -49,6 +51,16 @@ impl Corpus {
         std::iter::from_fn(move || {
             let gap = gaps.next_if(|gap| indices.peek().is_none_or(|&index| gap.before <= index));
             gap.map(Err).or_else(|| indices.next().map(Ok))
+        })
+    }
+
+    /// Fails if the writers' ids are file names that seem to hold more than a writer, so that one person has several.
+    pub fn check_writers(&self) -> Result<()> {
+        self.suggested_pattern.as_ref().map_or(Ok(()), |pattern| {
+            Err(Error::TooLittleData(format!(
+                "the files name no writers, and their names do not look like one writer each; pass --path-pattern \
+                 '{pattern}', or --path-pattern '{{writer}}.*' if each name is a writer"
+            )))
         })
     }
 

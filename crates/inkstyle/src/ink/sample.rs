@@ -16,7 +16,7 @@ pub enum Kind {
 }
 
 /// One run of the pen. `times`, `pressures` and each channel are empty, or hold a value (NaN if unknown) a point.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stroke {
     /// Finite `[x, y]` in the file's units; y grows downwards. Never empty.
     pub points: Vec<[f64; 2]>,
@@ -36,7 +36,7 @@ impl Stroke {
 }
 
 /// A further quantity recorded at each point of a stroke.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Channel {
     /// Its name, such as `azimuth`.
     pub name: Arc<str>,
@@ -45,7 +45,7 @@ pub struct Channel {
 }
 
 /// Movement recorded while the pen was up.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hover {
     /// The index of the stroke that follows; the stroke count if none does.
     pub before: usize,
@@ -54,7 +54,7 @@ pub struct Hover {
 }
 
 /// One character, word, line or page by one writer.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     /// The id given in the file, or else one that stays the same when other files are added.
     pub id: String,

@@ -9,7 +9,7 @@ mod workbook;
 mod write;
 mod writers;
 
-pub use cell::spreadsheet_text;
+pub use cell::{plain_text, spreadsheet_text};
 pub use columns::check_choices;
 pub use read::{read, read_workbook, recognises};
 pub use workbook::is_workbook;

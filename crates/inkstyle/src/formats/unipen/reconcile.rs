@@ -4,10 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::draft::Item;
 use crate::ink::Kind;
 
 /// Where a sample was cut from a file of ink.
+#[derive(Serialize, Deserialize)]
 pub struct Cut {
     /// A hash of the file's path.
     pub file: u64,
