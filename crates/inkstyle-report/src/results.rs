@@ -1,6 +1,7 @@
 //! A study's folder of results.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use inkstyle::Result;
 use inkstyle::base::{ResultsFolder, Saved};
@@ -10,19 +11,25 @@ use crate::{atlas, figures};
 
 /// The report's name in the folder.
 pub const REPORT: &str = "report.html";
-/// The model's name in the folder.
-pub const MODEL: &str = "model.inkstyle";
+/// The demo's corpus. Later runs leave it in the folder, since it may be their input.
+pub const CORPUS: &str = "corpus.jsonl";
+const MODEL: &str = "model.inkstyle";
 const SUMMARY: &str = "summary.json";
 const PROTOTYPES: &str = "prototypes.jsonl";
 const TREE: &str = "dendrogram.nwk";
+
+/// The model in a folder of results; a file stands for itself.
+pub fn model_in(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(MODEL) } else { path.to_owned() }
+}
 
 /// Fails now, and not after the work, if one of the usual results would replace a file of the user's.
 pub fn check(folder: &ResultsFolder) -> Result<()> {
     [REPORT, MODEL, SUMMARY, "writers.csv"].into_iter().try_for_each(|name| folder.check(name))
 }
 
-/// Writes every result of `study`, then removes an earlier run's other results, except those that `spared` picks.
-pub fn save(study: &Study, mut folder: ResultsFolder, spared: impl Fn(&str) -> bool) -> Result<()> {
+/// Writes every result of `study`, then removes an earlier run's other results.
+pub fn save(study: &Study, mut folder: ResultsFolder) -> Result<()> {
     folder.add(REPORT, |out| out.write_all(atlas::page(study).as_bytes()))?;
     folder.add(MODEL, |out| study.model().write_to(out))?;
     folder.add(SUMMARY, |out| writeln!(out, "{}", serde_json::to_string_pretty(&study.summary())?))?;
@@ -39,5 +46,5 @@ pub fn save(study: &Study, mut folder: ResultsFolder, spared: impl Fn(&str) -> b
     for (name, figure) in figures::all(study) {
         folder.add(&format!("figures/{name}.svg"), |out| writeln!(out, "{figure}"))?;
     }
-    folder.finish(|name| !spared(name))
+    folder.finish(|name| name != CORPUS)
 }

@@ -117,10 +117,10 @@ export function startPad(recognises) {
   async function guess() {
     const turn = ++asked.recognize;
     if (!recognises || kind.value !== "character" || pad.strokes.length === 0) return guesses.replaceChildren();
-    /** @type {{ candidates: { label: string, probability: number }[] }} */
-    const { candidates } = await ask("recognize", [{ kind: "character", strokes: pad.strokes }]);
+    /** @type {{ candidates: { label: string, probability: number }[], none: number }} */
+    const { candidates, none } = await ask("recognize", [{ kind: "character", strokes: pad.strokes }]);
     const choices = candidates.map((candidate) => button(`${candidate.label}  ${percent(candidate.probability)}`, () => keep(candidate.label)));
-    if (turn === asked.recognize) guesses.replaceChildren(html("span", { class: "soft" }, "It reads:"), ...choices);
+    if (turn === asked.recognize) guesses.replaceChildren(html("span", { class: "soft" }, none > 0.5 ? "Probably none of these:" : "It reads:"), ...choices);
   }
 
   async function place() {

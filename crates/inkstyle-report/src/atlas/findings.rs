@@ -85,7 +85,8 @@ fn of_map(study: &Study, map: &WriterMap, basis: &str) -> Vec<Finding> {
     let mut findings = vec![if count < 2 {
         caution(format!("No clusters by {basis}."), "The writers are too few, or too alike, to divide.")
     } else if structure.has_clusters() {
-        let detail = format!("{stable} of them come back when the writers are resampled. These shapes mark them most:");
+        let detail =
+            format!("Stable when the writers are resampled: {stable} of {count}. These shapes mark them most:");
         finding(format!("{count} clusters of writers by {basis}."), detail)
     } else {
         let detail = format!(

@@ -78,7 +78,7 @@ fn counted(count: impl Borrow<usize>, noun: &str) -> String {
 
 fn percent(share: impl Into<f64>) -> String {
     match 100.0 * share.into() {
-        small if small > 0.0 && small < 0.95 => format!("{small:.1}%"),
+        small if (0.05..0.95).contains(&small) => format!("{small:.1}%"),
         other => format!("{other:.0}%"),
     }
 }

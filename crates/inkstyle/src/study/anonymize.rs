@@ -16,10 +16,13 @@ const GENERAL: [&str; 4] = ["sex", "hand", "age", "style"];
 ///
 /// Numbers go by the ink, so they say nothing about the ids and are the same in every run on the same data.
 pub fn anonymize(corpus: &mut Corpus) {
-    let fingerprint =
-        |sample: &Sample| sample.square_points().flatten().fold(0, |hash, x| xxh3_64_with_seed(&x.to_le_bytes(), hash));
+    // Last points are enough, and are all that a corpus without its ink has.
+    let fingerprint = |samples: &[&Sample]| {
+        let last_points = samples.iter().filter_map(|sample| sample.strokes.last()?.points.last());
+        last_points.flatten().fold(0, |hash, value| xxh3_64_with_seed(&value.to_le_bytes(), hash))
+    };
     let mut writers: Vec<(u64, Arc<str>)> =
-        corpus.by_writer(|_| true).into_iter().map(|(id, samples)| (fingerprint(samples[0]), id.clone())).collect();
+        corpus.by_writer(|_| true).into_iter().map(|(id, samples)| (fingerprint(&samples), id.clone())).collect();
     writers.sort_unstable();
     let digits = writers.len().to_string().len().max(3);
     let pseudonym = |(number, (_, id))| (id, (Arc::from(format!("writer-{number:0digits$}")), 0));

@@ -40,11 +40,7 @@ impl CharacterStudy {
     pub(super) fn run(classes: &[Class<'_>], settings: &Settings, progress: &dyn Progress) -> Result<Self> {
         let prototypes = select_prototypes(classes, &settings.selection(), progress)?;
         let similarity = Self::fit_similarity(&prototypes, settings);
-        progress.begin("Scoring writers", classes.len() as u64);
-        let score = |(class, found): (_, &ClassPrototypes)| {
-            progress.step(1).map(|()| ClassScores::new(class, &found.targets(), &similarity))
-        };
-        let scores = classes.par_iter().zip(&prototypes).map(score).collect::<Result<_>>()?;
+        let scores = Self::score(classes, &prototypes, &similarity, progress)?;
         Self::assemble(prototypes, similarity, scores, settings, progress)
     }
 
@@ -54,6 +50,20 @@ impl CharacterStudy {
             classes.iter().flat_map(|class| &class.best_distances).copied().collect(),
             settings.paper.then_some(0.5),
         )
+    }
+
+    /// Measures each class against its prototypes.
+    pub fn score(
+        classes: &[Class<'_>],
+        prototypes: &[ClassPrototypes],
+        similarity: &Similarity,
+        progress: &dyn Progress,
+    ) -> Result<Vec<ClassScores>> {
+        progress.begin("Scoring writers", classes.len() as u64);
+        let score = |(class, found): (_, &ClassPrototypes)| {
+            progress.step(1).map(|()| ClassScores::new(class, &found.targets(), similarity))
+        };
+        classes.par_iter().zip(prototypes).map(score).collect()
     }
 
     /// Joins the classes, which must be in the order of their labels, and trains the map.

@@ -23,7 +23,7 @@ pub use self::model::{Model, Placement, Spot};
 pub use self::settings::{MapOptions, Settings};
 pub use self::structure::Structure;
 pub use self::summary::{CharacterSummary, MapSummary, Summary, TextSummary};
-pub use self::tables::{Table, Values, read_prototype_ids};
+pub use self::tables::{Table, Values};
 pub use self::text::TextStudy;
 pub use self::traits::{Census, Trait};
 pub use self::writer_map::{Marker, WriterMap};
@@ -57,25 +57,23 @@ pub struct Study {
 impl Study {
     /// Runs the character analysis, the stroke analysis or both. Fails if the corpus is empty.
     pub fn run(corpus: &Corpus, settings: &Settings, progress: &dyn Progress) -> Result<Self> {
-        settings.check()?;
-        let census = Census::of(&corpus.samples);
+        settings.check_against(corpus)?;
         let classes = Class::split(&corpus.samples);
-        settings.check_chosen(classes.iter().flat_map(|class| &class.samples).map(|sample| sample.id.as_str()))?;
         let characters =
             (!classes.is_empty()).then(|| CharacterStudy::run(&classes, settings, progress)).transpose()?;
         let has_text = corpus.samples.iter().any(|sample| sample.kind == Kind::Text);
         let text = has_text.then(|| TextStudy::run(corpus, settings, progress)).transpose()?;
-        Self::assemble(corpus, census, characters, text, settings)
+        Self::assemble(corpus, characters, text, settings)
     }
 
-    /// Joins the two analyses and tests the writers' attributes against them. Reads none of `corpus`'s samples.
+    /// Joins the two analyses and tests the writers' attributes against them. Reads none of `corpus`'s ink.
     pub fn assemble(
         corpus: &Corpus,
-        census: Census,
         mut characters: Option<CharacterStudy>,
         mut text: Option<TextStudy>,
         settings: &Settings,
     ) -> Result<Self> {
+        let census = Census::of(&corpus.samples);
         if census.writers.is_empty() {
             return Err(Error::TooLittleData("there are no samples to analyse".into()));
         }

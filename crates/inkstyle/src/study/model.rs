@@ -12,6 +12,7 @@ use crate::allographs::{Class, ClassScores, Similarity, StyleVectors};
 use crate::base::{Error, Matrix, Result, Saved, SavedKind};
 use crate::dtw::Targets;
 use crate::ink::{Corpus, Kind, Shape};
+use crate::recognition::StylePredictor;
 use crate::som::{Map, most_alike};
 use crate::strokes::Alphabet;
 
@@ -77,6 +78,22 @@ impl Placement {
     }
 }
 
+/// As `place --json` prints it.
+impl Serialize for Placement {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let spot = self.spot();
+        let line = serde_json::json!({
+            "writer": self.writer,
+            "row": spot.map(|spot| spot.row),
+            "column": spot.map(|spot| spot.column),
+            "nearest": spot.map_or(&[][..], |spot| &spot.nearest),
+            "characters": self.by_characters,
+            "text": self.by_text,
+        });
+        line.serialize(serializer)
+    }
+}
+
 impl Saved for Model {
     const KIND: SavedKind = SavedKind::Model;
     const VERSION: u16 = 1;
@@ -110,6 +127,27 @@ impl Study {
 }
 
 impl Model {
+    /// What [`expected_styles`](Self::expected_styles) needs, if there is a map by characters.
+    pub fn predictor(&self) -> Option<StylePredictor> {
+        self.character_map.as_ref().map(|chart| StylePredictor::new(&chart.vectors))
+    }
+
+    /// For each class that a placed writer did not write, the prototype that they most likely use.
+    pub fn expected_styles(&self, placement: &Placement, predictor: &StylePredictor) -> Vec<usize> {
+        let Some(styles) = &self.characters else { return Vec::new() };
+        let class_of: Vec<usize> =
+            styles.classes.values().enumerate().flat_map(|(class, shapes)| vec![class; shapes.len()]).collect();
+        let components =
+            styles.shared.iter().zip(predictor.complete(&placement.style_vector)).zip(&placement.style_vector);
+        let unwritten: Vec<(&usize, f32)> =
+            components.filter(|(_, known)| known.is_nan()).map(|(expected, _)| expected).collect();
+        let classes = unwritten.chunk_by(|a, b| class_of[*a.0] == class_of[*b.0]);
+        classes
+            .filter_map(|class| class.iter().max_by(|a, b| a.1.total_cmp(&b.1)))
+            .map(|&(&prototype, _)| prototype)
+            .collect()
+    }
+
     /// Puts each writer of `corpus` on the maps, from whatever classes and words they wrote.
     ///
     /// Fails if no writer can be placed.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::allographs::Selection;
 use crate::base::{Error, Result, counted};
+use crate::ink::Corpus;
 use crate::som::{Lattice, MapSettings, Metric, Start, Topology, Training};
 use crate::strokes::{SplitBy, StrokeSettings};
 
@@ -62,11 +63,17 @@ impl Settings {
         }
     }
 
-    /// Fails if a chosen prototype is not among the ids of the labelled characters.
-    pub fn check_chosen<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Result<()> {
+    /// Also fails if the corpus's writers are in doubt, or if a chosen prototype is not among its labelled characters.
+    pub fn check_against(&self, corpus: &Corpus) -> Result<()> {
+        self.check()?;
+        corpus.check_writers()?;
         let Some(chosen) = &self.prototypes else { return Ok(()) };
         let mut unknown: BTreeSet<&str> = chosen.iter().map(String::as_str).collect();
-        ids.for_each(|id| _ = unknown.remove(id));
+        corpus
+            .samples
+            .iter()
+            .filter(|sample| sample.class().is_some())
+            .for_each(|sample| _ = unknown.remove(&*sample.id));
         unknown.first().map_or(Ok(()), |first| {
             Err(Error::TooLittleData(format!(
                 "the data has no labelled character for {}, such as {first:?}; give the same data and options as when you chose",

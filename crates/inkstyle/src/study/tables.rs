@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::Study;
-use crate::base::{Matrix, Result};
+use crate::base::Matrix;
 use crate::formats::spreadsheet_text;
 use crate::strokes::Alphabet;
 
@@ -174,9 +173,4 @@ impl Study {
         }
         Ok(())
     }
-}
-
-/// The ids in a choice of prototypes: the file that the report gives, or `prototypes.jsonl` with lines taken out.
-pub fn read_prototype_ids(path: &Path) -> Result<BTreeSet<String>> {
-    Ok(std::fs::read_to_string(path).map_err(crate::Error::io(path))?.lines().map(String::from).collect())
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::ink::{Attributes, Kind, Sample};
 
@@ -16,7 +16,7 @@ const SAME_TEXT: f64 = 0.6;
 const MOST_TEXTS: usize = 100;
 
 /// Who wrote what, without the ink.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Census {
     /// The writers, sorted.
     pub writers: Vec<Arc<str>>,
@@ -29,8 +29,7 @@ pub struct Census {
 }
 
 impl Census {
-    /// Counts the samples, whose ink may have been taken out.
-    pub fn of(samples: &[Sample]) -> Self {
+    pub(super) fn of(samples: &[Sample]) -> Self {
         type Tally<'a> = ([usize; 2], [BTreeSet<&'a str>; 2]);
         let mut found: BTreeMap<&Arc<str>, Tally<'_>> = BTreeMap::new();
         for sample in samples {

@@ -109,7 +109,7 @@ impl Method {
             paper: self.paper,
             seed: context.seed,
             style_distance: self.style_distance,
-            prototypes: self.prototypes.as_deref().map(study::read_prototype_ids).transpose()?,
+            prototypes: self.prototypes.as_deref().map(inkstyle::formats::read_ids).transpose()?,
             map,
             split_by: self.split_by.map(|field| if field == Field::Session { SplitBy::Session } else { SplitBy::Task }),
         };
@@ -125,10 +125,10 @@ impl Arguments {
         results::check(&folder)?;
         let reading = &self.input.reading;
         let named: Vec<PathBuf> = self.input.data.iter().chain(&self.method.prototypes).cloned().collect();
-        for earlier in folder.earlier_files().filter(|path| !path.ends_with(super::demo::CORPUS)) {
+        for earlier in folder.earlier_files().filter(|path| !path.ends_with(results::CORPUS)) {
             reading.check_replacing(&named, &earlier, || true)?;
         }
-        let mut corpus = self.input.read_with_writers(context)?;
+        let mut corpus = self.input.read(context)?;
         if self.anonymize {
             study::anonymize(&mut corpus);
         }
@@ -148,7 +148,7 @@ pub fn analyze(
     let study = Study::run(&corpus, settings, terminal)?;
     drop(corpus);
     terminal.begin("Writing the results", 1);
-    results::save(&study, folder, |name| name == super::demo::CORPUS)?;
+    results::save(&study, folder)?;
     study.gaps.iter().for_each(|gap| terminal.note(format_args!("note: {gap}")));
     let summary = study.summary();
     if context.json {

@@ -3,13 +3,10 @@ use std::path::PathBuf;
 use inkstyle::base::{ResultsFolder, counted};
 use inkstyle::formats::write_json_lines;
 use inkstyle::synthetic::Population;
-use inkstyle_report::results;
+use inkstyle_report::results::{self, CORPUS};
 
 use super::analyze::{Method, analyze};
 use crate::Context;
-
-/// The synthetic corpus's name in the results folder. Later runs leave it there, since it may be their input.
-pub const CORPUS: &str = "corpus.jsonl";
 
 #[derive(clap::Args)]
 pub struct Arguments {

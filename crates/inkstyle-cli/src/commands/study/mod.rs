@@ -3,6 +3,7 @@
 mod analyze;
 mod demo;
 mod place;
+mod serve;
 
 use crate::Context;
 
@@ -14,6 +15,8 @@ pub enum Command {
     Analyze(analyze::Arguments),
     /// Put new writers on a saved map, and name their nearest writers
     Place(place::Arguments),
+    /// Open the report with a writing pad, on this machine only
+    Serve(serve::Arguments),
 }
 
 impl Command {
@@ -22,6 +25,7 @@ impl Command {
             Self::Demo(arguments) => arguments.run(context),
             Self::Analyze(arguments) => arguments.run(context),
             Self::Place(arguments) => arguments.run(context),
+            Self::Serve(arguments) => arguments.run(context),
         }
     }
 }

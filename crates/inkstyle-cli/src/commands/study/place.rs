@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 use inkstyle::base::Saved;
 use inkstyle::study::{Model, Placement};
-use inkstyle_report::results::MODEL;
-use serde_json::json;
+use inkstyle_report::results::model_in;
 
 use crate::Context;
 use crate::input::Input;
@@ -19,23 +18,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let model = Model::load(&if self.results.is_dir() { self.results.join(MODEL) } else { self.results })?;
+        let model = Model::load(&model_in(&self.results))?;
         let placements = model.place(&self.input.read(context)?)?;
         for Placement { writer, .. } in placements.iter().filter(|placement| placement.spot().is_none()) {
             context.terminal.warn(format_args!("{writer} wrote nothing that the maps know, and has no place"));
         }
         if context.json {
-            return Ok(context.terminal.json_lines(placements.iter().map(|placement| {
-                let spot = placement.spot();
-                json!({
-                    "writer": placement.writer,
-                    "row": spot.map(|spot| spot.row),
-                    "column": spot.map(|spot| spot.column),
-                    "nearest": spot.map_or(&[][..], |spot| &spot.nearest),
-                    "characters": placement.by_characters,
-                    "text": placement.by_text,
-                })
-            }))?);
+            return Ok(context.terminal.json_lines(&placements)?);
         }
         let rows = placements.iter().flat_map(|Placement { writer, by_characters, by_text, .. }| {
             [("characters", by_characters), ("text", by_text)].into_iter().filter_map(move |(basis, spot)| {
