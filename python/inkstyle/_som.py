@@ -1,0 +1,87 @@
+import json
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from . import _core
+from ._settings import map_options, seed_of
+from .errors import SettingsError
+
+
+class Som(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A self-organizing map of any numeric matrix, with NaN for missing values. It computes in float32.
+
+    ``radii`` is the neighbourhood radius of each epoch; by default Vuori's 160 epochs, scaled to the map.
+    ``init`` is ``"linear"``, ``"random"`` or a codebook of shape (rows, columns, components).
+
+    After ``fit`` it has ``codebook_``, ``u_matrix_``, ``quantization_error_`` and ``topographic_error_``.
+    """
+
+    def __init__(
+        self,
+        rows: int = 20,
+        columns: int = 10,
+        *,
+        radii: ArrayLike | None = None,
+        init: Literal["linear", "random"] | ArrayLike = "linear",
+        lattice: Literal["hexagonal", "rectangular"] = "hexagonal",
+        training: Literal["batch", "sequential"] = "batch",
+        metric: Literal["euclidean", "city-block", "angle"] = "euclidean",
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.rows = rows
+        self.columns = columns
+        self.radii = radii
+        self.init = init
+        self.lattice = lattice
+        self.training = training
+        self.metric = metric
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: object = None) -> "Som":
+        """Trains the map on the rows of ``X``."""
+        data, _ = self._validated(X, reset=True)
+        init, start = "linear", None
+        if isinstance(self.init, str):
+            init = self.init
+        else:
+            start, shape = np.asarray(self.init, np.float32), (self.rows, self.columns, data.shape[1])
+            if start.shape != shape or not np.isfinite(start).all():
+                raise SettingsError(f"init must hold finite values in the shape {shape}; it has {start.shape}")
+            start = np.ascontiguousarray(start.reshape(-1, data.shape[1]))
+        options = json.dumps(map_options((self.rows, self.columns), self.lattice, init, self.training, self.metric))
+        radii = None if self.radii is None else np.asarray(self.radii, np.float64).ravel().tolist()
+        trained = _core.Map.train(data, options, radii, start, seed_of(self.random_state))
+        self._map, self.quantization_error_, self.topographic_error_ = trained
+        self.codebook_ = self._map.codebook().reshape(*self._map.shape(), -1)
+        self.u_matrix_ = self._map.u_matrix()
+        self._n_features_out = self.rows * self.columns
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[np.int64]:
+        """Each row's best unit, numbered row by row: ``divmod(unit, columns)`` is its row and column."""
+        check_is_fitted(self)
+        return self._map.winners(self._validated(X, reset=False)[0])
+
+    def transform(self, X: ArrayLike) -> NDArray[np.floating]:
+        """The distance from each row to each unit, over the components that the row knows."""
+        check_is_fitted(self)
+        data, dtype = self._validated(X, reset=False)
+        return self._map.distances(data).astype(dtype, copy=False)
+
+    def score(self, X: ArrayLike, y: object = None) -> float:
+        """Minus the quantisation error on ``X``."""
+        return -float(np.asarray(self.transform(X)).min(axis=1).mean())
+
+    def _validated(self, X: ArrayLike, reset: bool) -> tuple[NDArray[np.float32], Any]:
+        data = validate_data(self, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite="allow-nan")
+        return np.ascontiguousarray(data, np.float32), data.dtype
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags

@@ -1,0 +1,38 @@
+"""What the two classifiers share: ``y`` of any type, named by text in the library and its files."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
+
+from ._corpus import Sample
+from .errors import InputError
+
+
+def targets(items: Sequence[object], y: ArrayLike | None, field: str) -> NDArray[Any]:
+    """``y`` checked against ``items``; without it, each sample's own ``field``."""
+    if y is None:
+        own = [getattr(item, field) if isinstance(item, Sample) else None for item in items]
+        if None in own:
+            raise InputError(f"item {own.index(None)} has no {field}; pass y")
+        y = np.array(own, dtype=object)
+    values: NDArray[Any] = column_or_1d(y)
+    if len(values) != len(items):
+        raise InputError(f"X has {len(items)} items and y has {len(values)}")
+    if values.dtype.kind == "f":
+        check_classification_targets(values)
+    return values
+
+
+def names(values: NDArray[Any]) -> list[str]:
+    return [str(value) for value in values.tolist()]
+
+
+def ink_tags(tags: Any) -> Any:
+    """Tells scikit-learn that X is a list of inks, and that samples may carry their own y."""
+    tags.input_tags.two_d_array = False
+    tags.target_tags.required = False
+    return tags

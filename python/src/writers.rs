@@ -1,0 +1,77 @@
+use std::path::PathBuf;
+
+use inkstyle::base::Saved;
+use inkstyle::ink::Sample;
+use inkstyle::writers::{self, GallerySettings};
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::convert::{from_saved_bytes, save, saved_bytes};
+use crate::corpus::Ink;
+use crate::runtime::run;
+
+#[pyclass(frozen, module = "inkstyle._core")]
+pub struct Gallery(writers::Gallery);
+
+#[pymethods]
+impl Gallery {
+    #[new]
+    fn unpickled(bytes: &[u8]) -> PyResult<Self> {
+        from_saved_bytes(bytes).map(Self)
+    }
+
+    fn __reduce__<'py>(this: Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
+        Ok((this.get_type(), (saved_bytes(&this.get().0)?,)))
+    }
+
+    #[staticmethod]
+    fn enroll(py: Python<'_>, inks: Vec<Bound<'_, Ink>>, names: Vec<String>, paper: bool, seed: u64) -> PyResult<Self> {
+        let samples = Ink::samples(&inks);
+        run(py, |progress| {
+            let named =
+                |(sample, name): (&&Sample, &String)| Sample { writer: name.as_str().into(), ..Sample::clone(sample) };
+            let samples: Vec<Sample> = samples.iter().zip(&names).map(named).collect();
+            writers::Gallery::enroll(&samples.iter().collect::<Vec<_>>(), GallerySettings { paper, seed }, progress)
+                .map(Self)
+        })
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        run(py, |_| Saved::load(&path).map(Self))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        run(py, |_| save(&self.0, &path))
+    }
+
+    fn writers(&self) -> Vec<&str> {
+        self.0.writers().map(|writer| &**writer).collect()
+    }
+
+    fn settings(&self) -> (bool, u64) {
+        (self.0.settings().paper, self.0.settings().seed)
+    }
+
+    /// For each query, its candidates best first, and the rest of its answer as JSON.
+    fn identify(&self, py: Python<'_>, queries: Vec<Vec<Bound<'_, Ink>>>) -> PyResult<Vec<(Vec<Candidate>, String)>> {
+        let queries: Vec<_> = queries.iter().map(|query| Ink::samples(query)).collect();
+        run(py, |progress| {
+            let answer = |query: &Vec<&Sample>| {
+                let found = self.0.identify(query);
+                let candidates = found
+                    .candidates
+                    .iter()
+                    .map(|c| (c.writer.to_string(), c.score, c.evidence.log10_lr, c.evidence.at_bound));
+                let rest = json!({"match": found.matched(), "verdict": found.verdict, "calibration": found.calibration, "identical": found.identical});
+                progress.step(1).map(|()| (candidates.collect(), rest.to_string()))
+            };
+            queries.par_iter().map(answer).collect()
+        })
+    }
+}
+
+/// The writer, the score, the log10 ratio and whether that is at its bound.
+type Candidate = (String, f64, Option<f64>, bool);

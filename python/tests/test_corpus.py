@@ -1,0 +1,68 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import inkstyle
+from inkstyle import Corpus, InputError, Sample
+
+LINE = np.array([[0, 0], [3, 4], [6, 1]])
+
+
+def described(corpus):
+    return [(s.id, s.writer, s.label, s.kind, s.session, [k.tolist() for k in s.strokes]) for s in corpus]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float16, ">f4", np.float64, np.longdouble, object])
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, lambda a: np.repeat(a, 2, axis=0)[::2]])
+def test_any_numeric_type_and_layout_gives_the_same_ink(dtype, layout):
+    stroke = layout(LINE.astype(dtype))
+    assert Sample([stroke]).strokes[0].tolist() == LINE.tolist()
+    assert inkstyle.dtw_matrix([[stroke]], [[LINE + 1]])[0, 0] == 2
+
+
+@pytest.mark.parametrize(
+    "ink", [[], 7, LINE, [[]], [LINE[:, :1]], [LINE * np.nan], [LINE * 1j], [[["a", "b"]]], [[[1], [1, 2]]]]
+)
+def test_bad_ink_is_an_input_error(ink):
+    with pytest.raises(InputError):
+        Sample(ink)
+    with pytest.raises(InputError):
+        inkstyle.dtw_matrix([ink])
+
+
+def test_arrays_frames_pickles_and_files_give_back_what_went_in(tmp_path):
+    timed = np.array([[0.1, 0.2, 0.0, 0.5], [1 / 3, 4.0, 0.01, 0.25]])
+    corpus = Corpus.from_arrays(
+        [[LINE], [timed, timed + 1]], writers=["007", "NA"], labels=["=1", "'+"], kind="character"
+    )
+    assert corpus.to_arrays()[1][0].tolist() == timed.tolist()
+    frame = corpus.to_frame()
+    assert list(frame["writer"].unique()) == ["007", "NA"] and list(frame["label"].unique()) == ["=1", "'+"]
+    corpus.save(tmp_path / "ink.jsonl")
+    for copy in (Corpus.from_frame(frame), pickle.loads(pickle.dumps(corpus)), inkstyle.read(tmp_path), Corpus(corpus)):
+        assert described(copy) == described(corpus)
+    assert described([pickle.loads(pickle.dumps(corpus[-1]))]) == described(corpus[1:])
+    assert corpus[0]._repr_svg_().startswith("<svg")
+
+
+def test_a_frame_may_have_the_headers_of_a_table():
+    frame = pd.DataFrame({"Participant": "p", "X": [0, 1, 2, 3], "Y": [0, 1, 5, 6], "pen": [1, 1, 0, 1]})
+    [sample] = Corpus.from_frame(frame.set_index("Participant"), kind="text")
+    assert (sample.writer, [len(stroke) for stroke in sample.strokes]) == ("p", [2, 1])
+
+
+def test_reading_warns_or_stops_and_names_the_place(tmp_path):
+    path = tmp_path / "ink.jsonl"
+    path.write_text('{"writer": "w", "kind": "text", "strokes": [[[0, 0]]]}\n{"strokes": 3}\n')
+    with pytest.warns(inkstyle.InkWarning, match="ink.jsonl:2"):
+        assert len(inkstyle.read(path).skipped) == 1
+    with pytest.raises(InputError, match=r"ink\.jsonl:2"):
+        inkstyle.read(path, on_error="stop")
+    with pytest.raises(FileNotFoundError):
+        inkstyle.read(tmp_path / "absent")
+    with pytest.raises(inkstyle.SettingsError, match="skip"):
+        inkstyle.read(path, on_error="ignore")
+    with pytest.raises(inkstyle.OverwriteError):
+        Corpus([Sample([LINE])]).save(path)

@@ -1,0 +1,105 @@
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import inkstyle
+from inkstyle import Corpus, Recognizer, Som, WriterIdentifier
+
+CASE = Path(__file__).parents[2] / "crates/inkstyle/tests/cases/som-toolbox.json"
+
+
+@parametrize_with_checks([Som(4, 3), Som()])
+def test_som_follows_scikit_learn(estimator, check):
+    check(estimator)
+
+
+def test_som_agrees_with_som_toolbox():
+    case = json.loads(CASE.read_text())
+    data = np.array(case["data"], float)
+    som = Som(6, 4, radii=case["radii"], init=case["initial_codebook"]).fit(np.asfortranarray(data))
+    np.testing.assert_allclose(som.codebook_, case["codebook"], atol=1e-4)
+    np.testing.assert_allclose(som.u_matrix_, case["u_matrix"], atol=1e-4)
+    assert np.column_stack(divmod(som.predict(data), 4)).tolist() == case["best_units"]
+    assert som.transform(data).argmin(axis=1).tolist() == som.predict(data).tolist()
+    errors = [som.quantization_error_, -som.score(data), som.topographic_error_]
+    assert errors == pytest.approx([case["quantization_error"]] * 2 + [case["topographic_error"]], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"rows": 0}, {"rows": -1}, {"radii": [0]}, {"init": "pca"}, {"init": [[1]]}, {"metric": "l7"}]
+)
+def test_a_wrong_setting_is_a_settings_error(wrong):
+    with pytest.raises(inkstyle.SettingsError):
+        Som(**wrong).fit(np.eye(3))
+
+
+def test_som_works_in_a_pipeline_with_groups():
+    y = np.arange(90) % 3
+    X = np.random.default_rng(0).normal(size=(90, 4)) + 6 * np.eye(4)[y]
+    pipeline = make_pipeline(StandardScaler(), Som(4, 3), LogisticRegression())
+    assert cross_val_score(pipeline, X, y, groups=np.arange(90) // 9, cv=GroupKFold(3)).min() > 0.9
+
+
+@pytest.fixture(scope="module")
+def digits(corpus):
+    return Corpus(sample for sample in corpus if sample.label in list("0237"))
+
+
+@pytest.fixture(scope="module")
+def words(corpus):
+    return Corpus(sample for sample in corpus if sample.kind == "text")
+
+
+def test_the_recognizer_cross_validates_on_unseen_writers_from_plain_arrays(digits):
+    y, writers = [int(sample.label) for sample in digits], [sample.writer for sample in digits]
+    pipeline = make_pipeline(FunctionTransformer(), Recognizer())
+    assert cross_val_score(pipeline, digits.to_arrays(), y, groups=writers, cv=GroupKFold(2)).min() > 0.9
+
+
+def test_the_recognizer_adapts_pickles_and_shares_its_files(digits, corpus, command, tmp_path):
+    with pytest.raises(NotFittedError):
+        Recognizer().predict(digits)
+    recognizer = clone(Recognizer()).fit(digits)
+    new = [sample for sample in corpus if sample.label == "W"][:2]
+    recognizer.partial_fit(new[:1] * 2)
+    assert list(recognizer.classes_) == list("0237W") and recognizer.predict(new[1:])[0] == "W"
+    probabilities = recognizer.predict_proba(digits)
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    np.testing.assert_allclose(pickle.loads(pickle.dumps(recognizer)).predict_proba(digits), probabilities, atol=1e-6)
+
+    recognizer.save(tmp_path / "r")
+    recognizer.save_profile(tmp_path / "p")
+    Corpus(new).save(tmp_path / "new.jsonl")
+    lines = command("recognize", tmp_path / "r", tmp_path / "new.jsonl", "--profile", tmp_path / "p", "--json")
+    assert json.loads(lines.splitlines()[1])["candidates"][0]["label"] == "W"
+    assert Recognizer.load(tmp_path / "r", tmp_path / "p").predict(new[1:])[0] == "W"
+    assert set(recognizer.set_params(classes=["2", "3"]).predict(digits)) == {"2", "3"}
+    with pytest.raises(inkstyle.SavedFileError, match="gallery"):
+        WriterIdentifier.load(tmp_path / "r")
+
+
+def test_the_identifier_cross_validates_pickles_and_shares_its_files(words, command, tmp_path):
+    y, groups = [sample.writer for sample in words], np.arange(len(words)) % 3
+    pipeline = make_pipeline(FunctionTransformer(), WriterIdentifier())
+    assert cross_val_score(pipeline, words, y, groups=groups, cv=GroupKFold(3)).min() > 0.7
+
+    query = words[:4]
+    identifier = pickle.loads(pickle.dumps(WriterIdentifier().fit(words[4:])))
+    assert identifier.predict([query, list(query)]).tolist() == [y[0], y[0]]
+    assert identifier.log10_lr([query]).argmax() == identifier.decision_function([query]).argmax() == 0
+    identifier.save(tmp_path / "g")
+    query.save(tmp_path / "query.jsonl")
+    printed = json.loads(command("identify", tmp_path / "g", tmp_path / "query.jsonl", "--json"))
+    answer = WriterIdentifier.load(tmp_path / "g").identify(query)
+    assert (answer["match"], answer["calibration"]) == (printed["match"], printed["calibration"])
+    assert answer["candidates"][0]["log10_lr"] == pytest.approx(printed["candidates"][0]["log10_lr"], abs=1e-3)
