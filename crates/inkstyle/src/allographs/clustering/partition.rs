@@ -4,24 +4,25 @@ use fearless_simd::{Level, dispatch};
 
 use crate::base::Matrix;
 
-const NONE: u32 = u32::MAX;
-/// Distances are summed as whole numbers of this size, so that adding and taking away leaves no rounding behind.
-const QUANTA: f32 = (1_u64 << 36) as f32;
+/// Adding this rounds a distance to a multiple of 2^-30.
+const ROUNDER: f64 = (1 << 22) as f64;
+const LANES: usize = 8;
 
-pub(super) fn quantised(distance: f32) -> i64 {
-    (distance * QUANTA) as i64
+/// Sums of these are exact, so that adding and taking away, in any order, leaves no rounding behind.
+#[inline(always)]
+pub(super) fn quantised(distance: f32) -> f64 {
+    (f64::from(distance) + ROUNDER) - ROUNDER
 }
 
 /// A cluster keeps the number of the sample that founded it.
 #[derive(Clone, Copy)]
 struct Cluster {
     medoid: u32,
-    /// The head of the list of members.
-    first: u32,
     size: u32,
 }
 
-/// All state is in flat arrays, so that MinSwap can copy it cheaply before a trial.
+/// All state is in flat arrays: MinSwap copies it cheaply before a trial, and a vector scan finds a cluster's members
+/// faster than a list of them would give them.
 #[derive(Clone)]
 pub(super) struct Partition<'a> {
     pub distances: &'a Matrix,
@@ -29,10 +30,8 @@ pub(super) struct Partition<'a> {
     /// The medoids, in rising order.
     centres: Vec<usize>,
     cluster_of: Vec<u32>,
-    /// The members before and after each sample in its cluster's list.
-    links: Vec<[u32; 2]>,
     /// Each sample's summed distance to the members of its cluster.
-    sums: Vec<i64>,
+    sums: Vec<f64>,
     /// Each sample's distance to its medoid.
     own: Vec<f32>,
     /// No other centre is nearer than this, which spares most samples a search.
@@ -49,11 +48,10 @@ impl<'a> Partition<'a> {
         let count = distances.rows();
         Self {
             distances,
-            clusters: (0..count as u32).map(|sample| Cluster { medoid: sample, first: sample, size: 1 }).collect(),
+            clusters: (0..count as u32).map(|sample| Cluster { medoid: sample, size: 1 }).collect(),
             centres: (0..count).collect(),
             cluster_of: (0..count as u32).collect(),
-            links: vec![[NONE; 2]; count],
-            sums: vec![0; count],
+            sums: vec![0.0; count],
             own: vec![0.0; count],
             rival: vec![0.0; count],
             changes: Vec::new(),
@@ -77,7 +75,6 @@ impl<'a> Partition<'a> {
         self.clusters.copy_from_slice(&other.clusters);
         self.centres.clone_from(&other.centres);
         self.cluster_of.copy_from_slice(&other.cluster_of);
-        self.links.copy_from_slice(&other.links);
         self.sums.copy_from_slice(&other.sums);
         self.own.copy_from_slice(&other.own);
         self.rival.copy_from_slice(&other.rival);
@@ -90,7 +87,7 @@ impl<'a> Partition<'a> {
 
     /// The size of a centre's cluster, and its members' summed distance to the centre.
     pub fn size_and_scatter(&self, centre: usize) -> (f64, f64) {
-        (f64::from(self.clusters[self.cluster_of[centre] as usize].size), self.sums[centre] as f64 / f64::from(QUANTA))
+        (f64::from(self.clusters[self.cluster_of[centre] as usize].size), self.sums[centre])
     }
 
     pub fn take_changes(&mut self) -> Vec<usize> {
@@ -141,13 +138,10 @@ impl<'a> Partition<'a> {
         pair.sort_by_key(|&cluster| self.clusters[cluster as usize].size);
         let [smaller, larger] = pair;
         self.retire(self.clusters[smaller as usize].medoid as usize);
-        let orphans: Vec<usize> = self.members(smaller).collect();
-        let Cluster { medoid, first: hosts, .. } = self.clusters[larger as usize];
+        let (orphans, medoid) = (self.members(smaller), self.clusters[larger as usize].medoid as usize);
         for &orphan in &orphans {
-            // New members go before the head of the list, so `hosts` still leads to the old ones alone.
-            self.tally::<1>(orphan, hosts);
-            self.link(orphan, larger);
-            self.own[orphan] = self.distances[(orphan, medoid as usize)];
+            self.transfer(orphan, larger);
+            self.own[orphan] = self.distances[(orphan, medoid)];
         }
         (larger, orphans)
     }
@@ -155,7 +149,8 @@ impl<'a> Partition<'a> {
     /// Picks a cluster's medoid anew, and tells whether it changed.
     fn repick(&mut self, cluster: u32) -> bool {
         let old = self.clusters[cluster as usize].medoid as usize;
-        let new = self.members(cluster).min_by_key(|&member| (self.sums[member], member)).unwrap_or(old);
+        let members = self.members(cluster).into_iter();
+        let new = members.min_by(|&a, &b| self.sums[a].total_cmp(&self.sums[b])).unwrap_or(old);
         if new != old {
             self.retire(old);
             self.centres.insert(self.centres.partition_point(|&centre| centre < new), new);
@@ -182,14 +177,7 @@ impl<'a> Partition<'a> {
 
     /// The samples to which another centre may be nearer than their own.
     fn doubtful(&self) -> Vec<usize> {
-        const RUN: usize = 32;
-        let mut found = Vec::new();
-        for (run, (own, rival)) in self.own.chunks(RUN).zip(self.rival.chunks(RUN)).enumerate() {
-            if own.iter().zip(rival).fold(false, |any, (own, rival)| any | (rival < own)) {
-                found.extend((0..own.len()).filter(|&at| rival[at] < own[at]).map(|at| run * RUN + at));
-            }
-        }
-        found
+        positions(&self.own, &self.rival, |own, rival| rival < own)
     }
 
     /// Moves a sample to a strictly nearer centre, if there is one, and gives the cluster that it left.
@@ -212,48 +200,56 @@ impl<'a> Partition<'a> {
         if best == medoid {
             return None;
         }
-        let target = self.cluster_of[best];
-        self.unlink(sample);
-        self.tally::<-1>(sample, self.clusters[home as usize].first);
-        self.tally::<1>(sample, self.clusters[target as usize].first);
-        self.link(sample, target);
+        self.transfer(sample, self.cluster_of[best]);
         Some(home)
     }
 
-    /// Adds to the sums, or takes from them, the distances between `sample` and the list that starts at `other`.
-    fn tally<const SIGN: i64>(&mut self, sample: usize, mut other: u32) {
-        let (row, mut total) = (self.distances.row(sample), 0);
-        while other != NONE {
-            let distance = SIGN * quantised(row[other as usize]);
-            self.sums[other as usize] += distance;
-            total += distance;
-            other = self.links[other as usize][1];
-        }
-        self.sums[sample] += total;
+    /// Moves a sample to another cluster, taking its distances from the sums of the one and adding them to the other's.
+    fn transfer(&mut self, sample: usize, target: u32) {
+        let home = self.cluster_of[sample];
+        let update = |sum: &mut f64, cluster: u32, distance: f32| {
+            let gained = if cluster == target { quantised(distance) } else { 0.0 };
+            *sum += gained - if cluster == home { quantised(distance) } else { 0.0 };
+            gained
+        };
+        let (sums, last_sums) = self.sums.as_chunks_mut::<LANES>();
+        let (clusters, last_clusters) = self.cluster_of.as_chunks::<LANES>();
+        let (row, last_of_row) = self.distances.row(sample).as_chunks::<LANES>();
+        let mut totals = [0.0; LANES];
+        dispatch!(Level::new(), _simd => {
+            let mut lanes = totals;
+            for (sums, (clusters, row)) in sums.iter_mut().zip(clusters.iter().zip(row)) {
+                let (mut own, clusters, row) = (*sums, *clusters, *row);
+                (0..LANES).for_each(|lane| lanes[lane] += update(&mut own[lane], clusters[lane], row[lane]));
+                *sums = own;
+            }
+            totals = lanes;
+        });
+        (0..last_sums.len())
+            .for_each(|lane| totals[lane] += update(&mut last_sums[lane], last_clusters[lane], last_of_row[lane]));
+        self.sums[sample] = totals.iter().sum();
+        self.cluster_of[sample] = target;
+        self.clusters[home as usize].size -= 1;
+        self.clusters[target as usize].size += 1;
     }
 
-    fn members(&self, cluster: u32) -> impl Iterator<Item = usize> {
-        let some = |sample: u32| (sample != NONE).then_some(sample as usize);
-        std::iter::successors(some(self.clusters[cluster as usize].first), move |&sample| some(self.links[sample][1]))
+    fn members(&self, cluster: u32) -> Vec<usize> {
+        positions(&self.cluster_of, &self.cluster_of, |home, _| home == cluster)
     }
+}
 
-    fn link(&mut self, sample: usize, cluster: u32) {
-        let Cluster { first, size, .. } = &mut self.clusters[cluster as usize];
-        self.links[*first as usize][0] = sample as u32;
-        self.links[sample] = [NONE, std::mem::replace(first, sample as u32)];
-        *size += 1;
-        self.cluster_of[sample] = cluster;
-    }
-
-    fn unlink(&mut self, sample: usize) {
-        let ([before, after], cluster) = (self.links[sample], &mut self.clusters[self.cluster_of[sample] as usize]);
-        cluster.size -= 1;
-        match before {
-            NONE => cluster.first = after,
-            _ => self.links[before as usize][1] = after,
+/// Where two lists pass a test, in rising order.
+fn positions<T: Copy>(left: &[T], right: &[T], test: impl Fn(T, T) -> bool) -> Vec<usize> {
+    const RUN: usize = 32;
+    let ((left_runs, _), (right_runs, _)) = (left.as_chunks::<RUN>(), right.as_chunks::<RUN>());
+    let mut found = Vec::with_capacity(RUN);
+    dispatch!(Level::new(), _simd => for (run, (left, right)) in left_runs.iter().zip(right_runs).enumerate() {
+        let mut hits = (0..RUN).fold(0_u32, |hits, at| hits | u32::from(test(left[at], right[at])) << at);
+        while hits != 0 {
+            found.push(run * RUN + hits.trailing_zeros() as usize);
+            hits &= hits - 1;
         }
-        if after != NONE {
-            self.links[after as usize][0] = before;
-        }
-    }
+    });
+    found.extend((left_runs.len() * RUN..left.len()).filter(|&at| test(left[at], right[at])));
+    found
 }

@@ -23,8 +23,8 @@ impl Naive<'_> {
     fn repick(&mut self) {
         for cluster in 0..self.medoids.len() {
             let members = (0..self.labels.len()).filter(|&sample| self.labels[sample] == cluster);
-            let sum = |&a: &usize| members.clone().map(|b| quantised(self.distances[(a, b)])).sum::<i64>();
-            self.medoids[cluster] = members.clone().min_by_key(sum);
+            let sum = |&a: &usize| members.clone().map(|b| quantised(self.distances[(a, b)])).sum::<f64>();
+            self.medoids[cluster] = members.clone().min_by(|a, b| sum(a).total_cmp(&sum(b)));
         }
     }
 
