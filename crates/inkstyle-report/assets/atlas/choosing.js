@@ -15,7 +15,7 @@ function showTally() {
 
 /** @param {import("./types").Candidate} candidate */
 function candidateTile({ id, glyph: data, foundBy, samples }) {
-  const initials = foundBy.map((name) => name.replace(/^(.)\D*/, "$1")).join(" ");
+  const initials = foundBy.length === 4 ? "all four" : foundBy.map((name) => name.replace(/^(.)\D*/, "$1")).join(" ");
   const tile = html("button", { type: "button", class: "tile", title: id, "aria-pressed": String(kept.has(id)) }, glyph(data), html("b", {}, initials || "–"), String(samples));
   tile.addEventListener("click", () => {
     if (!kept.delete(id)) kept.add(id);

@@ -89,10 +89,12 @@ fn of_map(study: &Study, map: &WriterMap, basis: &str) -> Vec<Finding> {
             format!("Stable when the writers are resampled: {stable} of {count}. These shapes mark them most:");
         finding(format!("{count} clusters of writers by {basis}."), detail)
     } else {
-        let detail = format!(
-            "The writers divide no more cleanly than a continuum does (p = {:.2}). Take the {count} clusters as regions of the map, not as kinds of writer.",
-            structure.continuum_p
-        );
+        let why = if stable == 0 {
+            "No cluster comes back when the writers are resampled"
+        } else {
+            "The writers divide no more cleanly than a continuum does"
+        };
+        let detail = format!("{why}. Take the {count} clusters as regions of the map, not as kinds of writer.");
         caution(format!("No clear structure by {basis}."), detail)
     }];
     findings[0].clusters_of = (count >= 2).then_some(usize::from(basis != "characters"));

@@ -26,19 +26,18 @@ pub struct MapClusters {
 }
 
 impl MapClusters {
-    /// Finds the clusters of the rows that `map` was trained on.
-    pub fn find(map: &Map, data: &Matrix) -> Self {
-        Self::among(map, data, 2..=MOST_CLUSTERS.min(data.rows() / 3))
+    /// Finds the clusters of some rows with nothing missing, given each one's best unit on `map`.
+    pub fn find(map: &Map, winners: &[usize], data: &Matrix) -> Self {
+        Self::among(map, winners, data, 2..=MOST_CLUSTERS.min(data.rows() / 3))
     }
 
     /// The best division into any of these numbers of clusters.
-    pub(crate) fn among(map: &Map, data: &Matrix, counts: RangeInclusive<usize>) -> Self {
-        let winners = map.winners(data);
-        let mut occupied = winners.clone();
+    pub(crate) fn among(map: &Map, winners: &[usize], data: &Matrix, counts: RangeInclusive<usize>) -> Self {
+        let mut occupied = winners.to_vec();
         occupied.sort_unstable();
         occupied.dedup();
         let cell_of: Vec<usize> = winners.iter().map(|unit| occupied.partition_point(|other| other < unit)).collect();
-        let cells = Cells::new(&Known::new(&map.completed(data), Metric::Euclidean).values, cell_of, occupied.len());
+        let cells = Cells::new(&Known::new(data, Metric::Euclidean).values, cell_of, occupied.len());
         let cuts = cells.ward_cuts(*counts.start().min(&occupied.len())..=*counts.end());
         let scores: Vec<(f64, f64)> = cuts.iter().map(|cut| cells.silhouette(cut)).collect();
         let best = scores.iter().map(|&(mean, _)| mean).fold(0.0, f64::max);

@@ -35,8 +35,14 @@ fn covariances(known: &Known) -> Matrix {
 ///
 /// The matrix can be indefinite, so this is Lanczos's method: power iteration would find the greatest magnitude.
 pub(super) fn principal_directions(known: &Known, count: usize) -> Vec<Vec<f32>> {
-    let covariances = covariances(known);
-    let size = covariances.rows();
+    let (data, size) = (&known.values, known.values.columns());
+    // With nothing missing, two thin products do the work of the whole matrix.
+    let is_thin = known.patterns.values().iter().all(|&is_known| is_known > 0.0) && data.rows() < 4 * size;
+    let covariances = (!is_thin).then(|| covariances(known));
+    let times_covariances = |row: &Matrix| match &covariances {
+        Some(covariances) => (covariances.dot_rows(row), 1.0),
+        None => (data.dot_rows(row).dot_columns(data), data.rows() as f64),
+    };
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(x, y)| x * y).sum::<f64>();
     let mut random = seeded(0, "principal directions");
     let (mut basis, mut images): (Vec<Vec<f64>>, Vec<Vec<f64>>) = Default::default();
@@ -55,7 +61,8 @@ pub(super) fn principal_directions(known: &Known, count: usize) -> Vec<Vec<f32>>
         }
         let vector: Vec<f64> = next.iter().map(|x| x / length).collect();
         let row = Matrix::new(1, size, vector.iter().map(|&x| x as f32).collect());
-        next = covariances.dot_rows(&row).values().iter().map(|&x| f64::from(x)).collect();
+        let (image, divisor) = times_covariances(&row);
+        next = image.values().iter().map(|&x| f64::from(x) / divisor).collect();
         basis.push(vector);
         images.push(next.clone());
     }

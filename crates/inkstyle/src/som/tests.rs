@@ -101,6 +101,15 @@ fn the_linear_start_spans_the_first_two_directions() {
 }
 
 #[test]
+fn wide_complete_data_starts_as_it_would_with_an_empty_row() {
+    let data = gaussian(12, &[5.0, 3.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]);
+    let padded = Matrix::from_rows(8, data.iter_rows().chain([&[f32::NAN; 8][..]]));
+    let settings = MapSettings { radii: Vec::new(), ..MapSettings::new(Lattice::hexagonal(4, 3)) };
+    let [thin, whole] = [data, padded].map(|data| settings.train(&data, &Silent).unwrap());
+    assert!(farthest(thin.codebook().values(), whole.codebook().values()) < 1e-4);
+}
+
+#[test]
 fn degenerate_data_gives_finite_results_with_every_option() {
     let nan = f32::NAN;
     let equal_rows_and_an_empty_column = Matrix::new(2, 3, vec![1.0, nan, 2.0, 1.0, nan, 2.0]);
@@ -114,7 +123,7 @@ fn degenerate_data_gives_finite_results_with_every_option() {
                     let map = settings.train(&data, &Silent).unwrap();
                     assert!(map.quality(&data).quantization_error.is_finite());
                     assert!(map.u_matrix().values().iter().all(|height| height.is_finite()));
-                    assert_eq!(MapClusters::find(&map, &data).count, 1);
+                    assert_eq!(MapClusters::find(&map, &map.winners(&data), &map.completed(&data)).count, 1);
                 }
             }
         }
@@ -127,7 +136,7 @@ fn either_training_finds_planted_clusters() {
     let data = Matrix::from_fn(120, 8, |row, column| noise[(row, column)] + if column == row % 5 { 3.0 } else { 0.0 });
     for training in [Training::Batch, Training::Sequential(Neighbourhood::Gaussian)] {
         let map = MapSettings { training, ..MapSettings::new(Lattice::hexagonal(8, 5)) }.train(&data, &Silent).unwrap();
-        let clusters = MapClusters::find(&map, &data);
+        let clusters = MapClusters::find(&map, &map.winners(&data), &data);
         let found: Vec<usize> = map.winners(&data).iter().map(|&unit| clusters.of_unit[unit]).collect();
         assert_eq!(clusters.count, 5);
         assert!((5..120).all(|row| found[row] == found[row - 5]));

@@ -29,9 +29,9 @@ impl Structure {
     /// A cluster with this stability or more comes back.
     pub const STABLE: f64 = 0.75;
 
-    /// Whether the writers fall into groups more cleanly than a continuum would.
+    /// Whether the writers fall into groups more cleanly than a continuum would, and some group comes back.
     pub fn has_clusters(&self) -> bool {
-        self.continuum_p <= 0.05
+        self.continuum_p <= 0.05 && self.stability.iter().any(|&stability| stability >= Self::STABLE)
     }
 
     pub(super) fn test(
@@ -87,8 +87,9 @@ fn clustered(data: &Matrix, count: usize) -> Result<(Vec<usize>, f64)> {
     let mut settings = MapSettings::new(Lattice::hexagonal(rows, columns));
     settings.radii = settings.radii.into_iter().step_by(EPOCHS_SKIPPED).collect();
     let map = settings.train(data, &Silent)?;
-    let clusters = MapClusters::among(&map, data, count..=count);
-    Ok((map.winners(data).into_iter().map(|unit| clusters.of_unit[unit]).collect(), clusters.silhouette))
+    let winners = map.winners(data);
+    let clusters = MapClusters::among(&map, &winners, data, count..=count);
+    Ok((winners.into_iter().map(|unit| clusters.of_unit[unit]).collect(), clusters.silhouette))
 }
 
 /// `pairs` holds each writer's cluster before and after; `None` if no writer of `cluster` was drawn.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Association, Settings, Structure};
 use crate::base::{Matrix, Progress, Result, counted};
 use crate::som::{Map, MapClusters, Quality, most_alike, principal_coordinates};
+use crate::stats::normalise;
 
 /// The nearest writers named.
 pub(super) const NEAREST: usize = 5;
@@ -83,9 +84,13 @@ impl WriterMap {
         let map_settings = settings.map_for(rows.len());
         progress.begin("Training the map", map_settings.radii.len() as u64);
         let map = map_settings.train(&vectors, progress)?;
-        let (units, clusters) = (map.winners(&vectors), MapClusters::find(&map, &vectors));
+        // Unusual hands have short vectors, and would form a cluster with nothing else in common.
+        let mut directions = map.completed(&vectors);
+        (0..directions.rows()).for_each(|row| normalise(directions.row_mut(row)));
+        let units = map.winners(&vectors);
+        let clusters = MapClusters::find(&map, &units, &directions);
         let cluster_of: Vec<usize> = units.iter().map(|&unit| clusters.of_unit[unit]).collect();
-        let coordinates = principal_coordinates(&map.completed(&vectors), DIRECTIONS);
+        let coordinates = principal_coordinates(&directions, DIRECTIONS);
         let others = |(row, alike): (usize, [usize; NEAREST + 1])| {
             alike.into_iter().take(rows.len()).filter(|&other| other != row).take(NEAREST).collect()
         };
