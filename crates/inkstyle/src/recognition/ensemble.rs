@@ -40,7 +40,7 @@ struct Member {
 impl Ensemble {
     pub fn train(examples: &Examples, effort: f32, seed: u64, progress: &dyn Progress) -> Result<Self> {
         let (count, classes) = (examples.traces.len() as f32, examples.labels.len());
-        let copies = (1750.0 * count.sqrt()).max(4.0 * count).max(100.0 * classes as f32);
+        let copies = (1850.0 * count.sqrt()).max(4.0 * count).max(100.0 * classes as f32);
         let lessons =
             Lessons { traces: &examples.traces, classes: &examples.classes, copies: (effort * copies) as usize };
         let (views, frequencies) = (views(&examples.traces), frequencies(examples));
@@ -98,7 +98,7 @@ fn views(traces: &[Trace]) -> [View; 3] {
     let (_, median, _) = lengths.select_nth_unstable_by(traces.len() / 2, f32::total_cmp);
     let detail = (*median / LATIN_LENGTH).clamp(1.0, 2.5);
     let path = |points: f32| View::Path { points: 8 * (points * detail / 8.0) as usize };
-    [path(48.0), View::Picture { side: if detail < 1.6 { 16 } else { 24 } }, path(32.0)]
+    [path(40.0), View::Picture { side: if detail < 1.6 { 16 } else { 24 } }, path(32.0)]
 }
 
 /// The samples of each class and writer.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::distortion::{distorted, non_character};
 use super::examples::Examples;
-use super::numeric::solve;
+use super::numeric::{settle_registers, solve};
 use super::recognizer::Reading;
 use super::trace::Trace;
 use super::views::{SKETCH_VALUES, sketch};
@@ -15,7 +15,7 @@ use crate::stats::dot;
 pub(super) const MOST_SAMPLES: usize = 200;
 /// The samples and their distorted copies together.
 const MOST_ROWS: usize = 800;
-const MOST_COPIES: usize = 16;
+const MOST_COPIES: usize = 10;
 const NON_CHARACTERS: usize = 48;
 const RIDGE: f32 = 0.03;
 /// Turns a fit to zeros and ones into log odds.
@@ -56,6 +56,7 @@ impl KernelRidge {
     pub fn read(&self, traces: &[Trace]) -> Vec<Reading> {
         let sketches = Matrix::from_rows(SKETCH_VALUES, traces.iter().map(sketch));
         let scores = likeness(&sketches, &self.sketches).dot_rows(&self.weights);
+        settle_registers();
         scores.iter_rows().map(|scores| Reading { scores: scores.to_vec(), embedding: Vec::new() }).collect()
     }
 }
@@ -64,5 +65,6 @@ impl KernelRidge {
 fn likeness(a: &Matrix, b: &Matrix) -> Matrix {
     let squares = |rows: &Matrix| -> Vec<f32> { rows.iter_rows().map(|row| dot(row, row)).collect() };
     let (of_a, of_b, dots) = (squares(a), squares(b), a.dot_rows(b));
+    settle_registers();
     Matrix::from_fn(a.rows(), b.rows(), |i, j| (-0.8 * (of_a[i] + of_b[j] - 2.0 * dots[(i, j)])).exp())
 }

@@ -26,6 +26,7 @@ mod paper;
 mod predictor;
 mod profile;
 mod recognizer;
+mod round;
 mod trace;
 mod views;
 
@@ -35,3 +36,4 @@ pub use predictor::StylePredictor;
 pub use profile::Profile;
 pub(crate) use recognizer::labelled_classes;
 pub use recognizer::{Recognizer, Training};
+pub(crate) use round::Round;

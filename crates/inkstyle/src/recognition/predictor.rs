@@ -9,9 +9,6 @@ use crate::stats::{add_scaled, dot};
 
 const MOST_FACTORS: usize = 40;
 const POWER_ROUNDS: usize = 4;
-/// A known component is taken to be this many times as noisy as it varies, since those of one class come from the
-/// same few samples.
-const NOISE: f32 = 3.0;
 /// Keeps a prototype that hardly anyone uses from saying much.
 const LEAST_VARIANCE: f32 = 0.01;
 
@@ -21,6 +18,7 @@ pub struct StylePredictor {
     means: Vec<f32>,
     /// The prototypes by the factors, each of which has variance 1 among writers.
     loadings: Matrix,
+    /// Each component's whole variance, not only what the factors leave: those of a class err together.
     noises: Vec<f32>,
 }
 
@@ -37,11 +35,11 @@ impl StylePredictor {
         });
         let mut loadings = principal_loadings(&centred);
         for (column, known) in known.iter().enumerate() {
-            // The gaps were filled with the mean, which shrank the column's covariances.
-            let scale = (writers as f32).sqrt() / (known * writers as f32).sqrt().max(1.0);
+            // The gaps were filled with the mean, and add nothing to the scatter.
+            let scale = known.max(1.0).sqrt().recip();
             loadings.row_mut(column).iter_mut().for_each(|loading| *loading *= scale);
         }
-        let noise = |(squares, known): (&f32, &f32)| NOISE * (squares / known.max(1.0) + LEAST_VARIANCE);
+        let noise = |(squares, known): (&f32, &f32)| squares / known.max(1.0) + LEAST_VARIANCE;
         Self { noises: squares.iter().zip(&known).map(noise).collect(), means, loadings }
     }
 

@@ -135,3 +135,33 @@ fn picture(trace: &Trace, side: usize, values: &mut [f32]) {
     }
     values.iter_mut().for_each(|value| *value = 3.0 * value.max(0.0).sqrt());
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ink::{Sample, Stroke};
+
+    fn drawn(view: View, strokes: &[[[f64; 2]; 2]]) -> Vec<f32> {
+        let strokes = strokes.iter().map(|ends| Stroke::new(ends.to_vec())).collect();
+        let mut values = vec![0.0; view.values()];
+        view.draw(&Trace::of(&Sample { strokes, ..Sample::default() }), &mut values);
+        values
+    }
+
+    #[test]
+    fn the_path_shows_heading_and_jumps() {
+        let values = drawn(View::Path { points: 3 }, &[[[0.0, 0.0], [0.0, 5.0]], [[5.0, 5.0], [5.0, 0.0]]]);
+        let found = values.chunks(PATH_CHANNELS).flat_map(|point| &point[2..7]);
+        let expected = [[0.0, 1.0, 0.0, 0.0, 0.0], [1.0, 0.0, 2.0, -2.0, 1.0], [0.0, -1.0, 0.0, -2.0, 1.0]];
+        assert!(found.zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-4), "{values:?}");
+    }
+
+    #[test]
+    fn the_picture_is_the_same_for_ink_written_backwards() {
+        let forwards = drawn(View::Picture { side: 16 }, &[[[0.0, 0.0], [1.0, 9.0]], [[-3.0, 4.0], [4.0, 2.0]]]);
+        let backwards = drawn(View::Picture { side: 16 }, &[[[4.0, 2.0], [-3.0, 4.0]], [[1.0, 9.0], [0.0, 0.0]]]);
+        let (mut a, mut b) = (forwards, backwards);
+        [&mut a, &mut b].into_iter().for_each(|values| normalise(values));
+        assert!(crate::stats::dot(&a, &b) > 0.97);
+    }
+}

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use inkstyle::audit::{self, Applied};
 use inkstyle::base::{counted, write_atomically};
 use inkstyle::formats::{Inventory, OutputFormat};
 
@@ -13,6 +14,9 @@ pub struct Arguments {
     /// The file to write: .jsonl, .csv, .inkml or .unp; or - for JSON Lines on standard output
     #[arg(short, long, value_name = "FILE", value_parser = target)]
     output: (Option<PathBuf>, OutputFormat),
+    /// Carry out the relabellings, removals and merges in a list from `audit --list`
+    #[arg(long, value_name = "FILE")]
+    apply: Option<PathBuf>,
 }
 
 fn target(name: &str) -> Result<(Option<PathBuf>, OutputFormat), &'static str> {
@@ -27,10 +31,18 @@ impl Arguments {
     pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
         let (terminal, (path, format)) = (&context.terminal, self.output);
         if let Some(path) = &path {
-            self.input.reading.check_replacing(&self.input.data, path, || format.wrote(path))?;
+            let inputs: Vec<_> = self.input.data.iter().chain(&self.apply).cloned().collect();
+            self.input.reading.check_replacing(&inputs, path, || format.wrote(path))?;
         }
         self.input.reading.on_error.get_or_insert(Policy::Stop);
-        let corpus = self.input.read(context)?;
+        let mut corpus = self.input.read(context)?;
+        if let Some(list) = &self.apply {
+            let text = std::fs::read_to_string(list).map_err(inkstyle::Error::io(list))?;
+            let Applied { relabelled, removed, merged } = audit::apply(&text, &list.to_string_lossy(), &mut corpus)?;
+            let [relabelled, removed] = [relabelled, removed].map(|count| counted(count, "sample"));
+            terminal
+                .note(format_args!("Relabelled {relabelled}, left out {removed} and merged {}", counted(merged, "id")));
+        }
         let Some(path) = path else { return Ok(terminal.print(|out| format.write(out, &corpus))?) };
         write_atomically(&path, |out| format.write(out, &corpus))?;
         let losses = format.losses(&corpus);

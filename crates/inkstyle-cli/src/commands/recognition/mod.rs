@@ -1,5 +1,7 @@
 //! Commands that learn and check labels.
 
+mod audit;
+mod evaluate;
 mod recognize;
 mod train;
 
@@ -11,6 +13,8 @@ pub enum Command {
     Train(train::Arguments),
     /// Label each sample with a trained recogniser
     Recognize(recognize::Arguments),
+    /// List doubtful labels, repeated ink, and writers who look like one person
+    Audit(audit::Arguments),
 }
 
 impl Command {
@@ -18,16 +22,25 @@ impl Command {
         match self {
             Self::Train(arguments) => arguments.run(context),
             Self::Recognize(arguments) => arguments.run(context),
+            Self::Audit(arguments) => arguments.run(context),
         }
     }
 }
 
 #[derive(clap::Subcommand)]
-pub enum Evaluate {}
+pub enum Evaluate {
+    /// How well the characters of unseen writers are recognised
+    Recognition(evaluate::Arguments),
+    /// What learning a writer gains, and what some classes tell of the others
+    Adaptation(evaluate::Arguments),
+}
 
 impl Evaluate {
-    pub fn run(self, _context: &Context) -> anyhow::Result<()> {
-        match self {}
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        match self {
+            Self::Recognition(arguments) => arguments.recognition(context),
+            Self::Adaptation(arguments) => arguments.adaptation(context),
+        }
     }
 }
 

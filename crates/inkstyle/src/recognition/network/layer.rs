@@ -5,6 +5,7 @@ use faer::{Accum, MatMut, MatRef, Par};
 use serde::{Deserialize, Serialize};
 
 use crate::base::Matrix;
+use crate::recognition::numeric::settle_registers;
 use crate::stats::add_scaled;
 
 /// How a layer slides along one axis of its input.
@@ -57,6 +58,7 @@ pub(super) fn multiply(left: MatRef<'_, f32>, right: MatRef<'_, f32>, product: &
     product.resize(left.nrows() * right.ncols(), 0.0);
     let product = MatMut::from_row_major_slice_mut(product, left.nrows(), right.ncols());
     matmul(product, Accum::Replace, left, right, 1.0, Par::Seq);
+    settle_registers();
 }
 
 /// The activation is `sum * gate(sum)`: a rectifier with a rounded corner.

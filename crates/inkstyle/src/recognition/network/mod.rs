@@ -88,7 +88,11 @@ impl Network {
 
     /// Leaves the embeddings and scores of `traces` in `activity`, which must serve this network alone.
     pub fn forward(&self, traces: &[Trace], activity: &mut Activity) {
-        let Activity { input, passes, embeddings, scores } = activity;
+        self.embed(traces, activity);
+        self.score(activity);
+    }
+
+    fn embed(&self, traces: &[Trace], Activity { input, passes, embeddings, .. }: &mut Activity) {
         input.resize(traces.len() * self.view.values(), 0.0);
         for (trace, values) in traces.iter().zip(input.chunks_exact_mut(self.view.values())) {
             self.view.draw(trace, values);
@@ -106,7 +110,10 @@ impl Network {
             values.chunks_exact(width).for_each(|place| add(embedding, place));
             embedding.iter_mut().for_each(|sum| *sum /= places as f32);
         }
-        multiply(rows_of(embeddings, width), rows_of(self.weights.values(), self.biases.len()), scores);
+    }
+
+    fn score(&self, Activity { embeddings, scores, .. }: &mut Activity) {
+        multiply(rows_of(embeddings, self.width()), rows_of(self.weights.values(), self.biases.len()), scores);
         scores.chunks_exact_mut(self.biases.len()).for_each(|scores| add(scores, &self.biases));
     }
 }

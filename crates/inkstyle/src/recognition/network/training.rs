@@ -18,6 +18,8 @@ const SHARDS: usize = 4;
 const NON_CHARACTERS: f64 = 0.02;
 /// The share of the labels that is taken to be wrong.
 const WRONG_LABELS: f32 = 0.02;
+/// The share of an embedding that is hidden from the scores, so that no class leans on one feature.
+const DROPOUT: f32 = 0.3;
 const WARM_UP_STEPS: f32 = 20.0;
 
 /// What a network is to learn. Its last class is "none of these".
@@ -47,6 +49,8 @@ struct Shard {
     activity: Activity,
     /// The layers', then the scores'.
     gradients: Vec<Gradient>,
+    /// The factor on each value of the embeddings.
+    kept: Vec<f32>,
     slopes: Vec<f32>,
     spare: Vec<f32>,
 }
@@ -57,6 +61,7 @@ impl<'a> Trainer<'a> {
             random: seeded(random.random(), "shard"),
             activity: Activity::default(),
             gradients: vec![Gradient::default(); network.layers.len() + 1],
+            kept: Vec::new(),
             slopes: Vec::new(),
             spare: Vec::new(),
         };
@@ -90,7 +95,7 @@ impl<'a> Trainer<'a> {
             }
             let (batch, done) = (queue.split_off(queue.len() - batch_size), self.steps_done as f32 / steps as f32);
             self.shards.par_iter_mut().zip(batch.par_chunks(self.shard_size)).for_each(|(shard, samples)| {
-                shard.study(&self.network, self.lessons, samples, strength * (1.0 - 0.4 * done * done));
+                shard.study(&self.network, self.lessons, samples, strength * (1.0 - 0.5 * done * done));
             });
             self.steps_done += 1;
             self.descend((1.0 - done).min(self.steps_done as f32 / WARM_UP_STEPS));
@@ -128,7 +133,14 @@ impl Shard {
             false => (distorted(&lessons.traces[sample], strength, random), lessons.classes[sample]),
         };
         let (traces, classes): (Vec<Trace>, Vec<usize>) = samples.iter().map(copy).unzip();
-        network.forward(&traces, &mut self.activity);
+        network.embed(&traces, &mut self.activity);
+        self.kept.clear();
+        for value in &mut self.activity.embeddings {
+            let kept = f32::from(random.random::<f32>() >= DROPOUT) / (1.0 - DROPOUT);
+            *value *= kept;
+            self.kept.push(kept);
+        }
+        network.score(&mut self.activity);
         for (scores, class) in self.activity.scores.chunks_exact_mut(count).zip(classes) {
             softmax(scores);
             // The chance that the label is right: a sample that contradicts all the others pulls less.
@@ -141,16 +153,53 @@ impl Shard {
 
     /// From the gradient of the scores, which has taken their place.
     fn backward(&mut self, network: &Network) {
-        let Self { activity, gradients, slopes, spare, .. } = self;
+        let Self { activity, gradients, kept, slopes, spare, .. } = self;
         let (count, width, places) = (network.biases.len(), network.weights.rows(), network.places());
         gradients[network.layers.len()].set(&activity.embeddings, &activity.scores, &network.weights);
         multiply(rows_of(&activity.scores, count), rows_of(network.weights.values(), count).transpose(), spare);
+        spare.iter_mut().zip(&*kept).for_each(|(slope, kept)| *slope *= kept);
         slopes.clear();
         for embedding in spare.chunks_exact(width) {
             (0..places).for_each(|_| slopes.extend(embedding.iter().map(|slope| slope / places as f32)));
         }
         for (index, layer) in network.layers.iter().enumerate().rev() {
             layer.backward(&mut activity.passes[index], slopes, &mut gradients[index], index > 0, spare);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recognition::views::View;
+    use crate::synthetic::Population;
+
+    #[test]
+    fn every_layers_gradient_matches_finite_differences() {
+        let corpus = Population { writers: 1, classes: Some("gE".into()), words: 0, ..Population::default() }.corpus();
+        let traces: Vec<Trace> = corpus.samples.iter().map(Trace::of).collect();
+        let lessons = Lessons { traces: &traces, classes: &[], copies: 1 };
+        for view in [View::Path { points: 32 }, View::Picture { side: 16 }, View::Picture { side: 24 }] {
+            let mut random = seeded(0, "gradient");
+            let mut network = Network::new(view, 3, &mut random);
+            network.weights.values_mut().iter_mut().for_each(|weight| *weight = random.random_range(-1.0..1.0));
+            assert!(network.fits(3));
+            // The loss is the sum of the scores, so its gradient is 1 throughout.
+            let mut shard = Trainer::new(network.clone(), &lessons, random).shards.remove(0);
+            network.forward(&traces, &mut shard.activity);
+            shard.activity.scores.fill(1.0);
+            shard.backward(&network);
+            for (layer, gradient) in shard.gradients[..network.layers.len()].iter().enumerate() {
+                let size = crate::stats::dot(&gradient.weights, &gradient.weights).sqrt();
+                let loss = |step: f32| {
+                    let (mut moved, mut activity) = (network.clone(), Activity::default());
+                    crate::stats::add_scaled(moved.layers[layer].weights.values_mut(), step / size, &gradient.weights);
+                    moved.forward(&traces, &mut activity);
+                    activity.scores.iter().sum::<f32>()
+                };
+                let slope = (loss(0.004) - loss(-0.004)) / 0.008;
+                assert!((slope / size - 1.0).abs() < 0.01, "{view:?}, layer {layer}: {slope} against {size}");
+            }
         }
     }
 }

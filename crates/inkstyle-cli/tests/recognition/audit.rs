@@ -1,0 +1,42 @@
+use inkstyle::ink::Sample;
+
+use crate::{Desk, corpus};
+
+const HOSTILE: &str = "</script><b>&";
+
+/// The corpus with one wrong label, and one copy under another writer's id.
+fn flawed() -> Desk {
+    let mut corpus = corpus();
+    corpus.samples.push(Sample { id: HOSTILE.into(), writer: HOSTILE.into(), ..corpus.samples[20].clone() });
+    corpus.samples[0].label = Some("a".into());
+    Desk::with(&corpus)
+}
+
+#[test]
+fn the_list_serves_exclude_and_convert_and_the_data_is_untouched() {
+    let desk = flawed();
+    let before = desk.read("ink.jsonl");
+    let findings = desk.json("audit ink.jsonl --list list --sheet sheet.html");
+    let kinds: Vec<_> = findings.iter().map(|finding| &finding["finding"]).collect();
+    assert_eq!(kinds[..3], ["same_writer", "duplicate", "label"]);
+    assert_eq!([&findings[2]["id"], &findings[2]["likely"]], ["synthetic-001-1", "4"]);
+    assert_eq!(desk.json("inspect ink.jsonl --exclude list")[0]["characters"], 95);
+    desk.run("convert ink.jsonl -o clean.jsonl --apply list", 0);
+    assert_eq!(desk.read("clean.jsonl"), Desk::with(&corpus()).read("ink.jsonl"));
+    assert_eq!(desk.read("ink.jsonl"), before);
+    let sheet = desk.read("sheet.html");
+    assert!(sheet.contains("synthetic-001-1") && sheet.contains("script") && !sheet.contains(HOSTILE));
+}
+
+#[test]
+fn a_list_with_the_users_choices_is_not_replaced() {
+    let desk = flawed();
+    desk.run("audit ink.jsonl --list list", 0);
+    assert!(desk.run("audit ink.jsonl --list list", 0).contains("is labelled a, looks like 4"));
+    let edited = desk.read("list").replace("# {", "{");
+    desk.write("list", &edited);
+    desk.run("audit ink.jsonl --list list", 1);
+    desk.run("audit ink.jsonl --list ink.jsonl", 1);
+    desk.run("audit ink.jsonl --list both --sheet ./both", 2);
+    assert_eq!(desk.read("list"), edited);
+}

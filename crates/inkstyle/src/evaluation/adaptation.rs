@@ -1,1 +1,0 @@
-//! What knowing a writer is worth: the questions that Vuori left open.

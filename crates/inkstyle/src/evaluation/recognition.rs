@@ -1,1 +1,0 @@
-//! How well characters of unseen writers are recognised.
