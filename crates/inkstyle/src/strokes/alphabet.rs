@@ -134,14 +134,14 @@ impl Alphabet {
             let counts = |word| Histogram::of([word]).counts.iter().map(|&count| count as f32).collect::<Vec<_>>();
             return Matrix::from_rows(Self::CELLS, self.spell(words).iter().map(counts));
         }
-        let usage = |word: &SegmentedWord| {
-            let strokes = Matrix::from_rows(COLUMNS, rows(word));
+        let usage = |word: &&Sample| {
+            let strokes = Matrix::from_rows(COLUMNS, rows(&SegmentedWord::of(word)));
             let shares = soft_shares(&strokes, self.map.codebook(), SPREAD);
             let mut usage = vec![0.0; Self::CELLS];
             shares.iter_rows().for_each(|stroke| add_scaled(&mut usage, 1.0, stroke));
             usage
         };
-        Matrix::from_rows(Self::CELLS, SegmentedWord::together(words).iter().map(usage))
+        Matrix::from_rows(Self::CELLS, words.iter().map(usage))
     }
 }
 

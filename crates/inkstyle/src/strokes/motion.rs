@@ -80,14 +80,14 @@ impl Motion {
         motion
     }
 
-    /// Shears words alike, so that their down-strokes are upright on the whole.
-    pub fn make_upright(words: &mut [Self]) {
+    /// Shears the word so that its down-strokes are upright.
+    pub fn upright(mut self) -> Self {
         // Least squares of dx on dy: a shear of the ink changes it by exactly that shear.
-        let tracks = words.iter().flat_map(|word| &word.tracks);
-        let downward = tracks.flat_map(|track| steps(&track.points)).filter(|step| step[1] > 0.0);
+        let downward = self.tracks.iter().flat_map(|track| steps(&track.points)).filter(|step| step[1] > 0.0);
         let (across, down) = downward.fold((0.0, 0.0), |(across, down), [x, y]| (across + x * y, down + y * y));
         let slant = if down > 0.0 { (across / down).clamp(-3.0, 3.0) } else { 0.0 };
-        words.iter_mut().for_each(|word| word.transform(|[x, y]| [x - slant * y, y]));
+        self.transform(|[x, y]| [x - slant * y, y]);
+        self
     }
 
     fn transform(&mut self, change: impl Fn(Point) -> Point) {

@@ -37,19 +37,9 @@ impl SegmentedWord {
 
     /// Prepares and cuts a sample as one word.
     pub fn of(sample: &Sample) -> Self {
-        Self::together(&[sample]).remove(0)
-    }
-
-    /// Several words of one hand, with their slant measured over all of them: a short word shows it poorly.
-    pub(super) fn together(words: &[&Sample]) -> Vec<Self> {
-        let mut motions: Vec<Motion> = words.iter().map(|word| Motion::new(word, PREPARATION)).collect();
-        Motion::make_upright(&mut motions);
-        motions.iter().map(Self::cut).collect()
-    }
-
-    fn cut(motion: &Motion) -> Self {
+        let motion = Motion::new(sample, PREPARATION).upright();
         let mut strokes: Vec<PenStroke> = Vec::new();
-        for (track, Cuts { speeds, at }) in motion.tracks.iter().zip(cuts(motion)) {
+        for (track, Cuts { speeds, at }) in motion.tracks.iter().zip(cuts(&motion)) {
             if let Some(&from) = strokes.last().and_then(|stroke| stroke.points.last()) {
                 let points = [&[from], track.approach.as_slice(), &track.points[..1]].concat();
                 strokes.push(PenStroke { points, speeds: Vec::new(), pen_up: 1.0 });
