@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::aspects::{compressed, step};
 use super::enrolment::{Enrolment, Members, Word, spread};
-use super::trace::{Pen, Trace, in_equal_lengths, in_equal_times};
+use super::trace::{Pen, Trace, in_equal_lengths};
 
-/// A character is this many steps of equal time, and as many of equal length.
+/// A character is this many steps of equal length.
 const STEPS: usize = 20;
-const LENGTH: usize = 2 * (3 * (STEPS + 1) + 2 * STEPS) + STEPS + 1;
+const LENGTH: usize = 3 * (STEPS + 1) + 2 * STEPS;
 /// Characters kept of one writer and class.
 const MOST_A_WRITER: usize = 5;
 /// Characters by which the usual distance is measured.
@@ -23,29 +23,26 @@ const COMMONNESS: f32 = 0.6;
 /// How much more a writer's likest character counts than their others.
 const SHARPNESS: f32 = 5.0;
 /// Beside the aspects' weights.
-const WEIGHT: f32 = 12.0;
+const WEIGHT: f32 = 16.0;
 
-/// A character's course, in 32nds.
+/// A character's course, in 32nds. It leaves timing to the aspects, and so holds from one tablet to another.
 pub(super) type Form = [u8; LENGTH];
 
 pub(super) fn form(points: &[Pen]) -> Form {
-    let by_length = in_equal_lengths(points, STEPS);
-    let mut values = vec![2.0 * (points.len() as f32 / 30.0).ln()];
-    values.extend(by_length.windows(2).map(|pair| 0.5 * (pair[1].tick - pair[0].tick + 0.5).ln()));
-    for pens in [in_equal_times(points, STEPS), by_length] {
-        let mean = |of: &dyn Fn(&Pen) -> f32| pens.iter().map(of).sum::<f32>() / pens.len() as f32;
-        let centre = Pen { at: [0, 1].map(|axis| mean(&|pen| pen.at[axis])), ..pens[0] };
-        let scale = mean(&|&pen| step(centre, pen, 1.0).iter().map(|x| x * x).sum()).sqrt().max(1e-3).recip();
-        values.extend(pens.iter().flat_map(|&pen| step(centre, pen, scale).into_iter().chain([pen.up])));
-        values.extend(pens.windows(2).flat_map(|pair| compressed(step(pair[0], pair[1], scale * STEPS as f32 / 6.0))));
-    }
+    let pens = in_equal_lengths(points, STEPS);
+    let mean = |of: &dyn Fn(&Pen) -> f32| pens.iter().map(of).sum::<f32>() / pens.len() as f32;
+    let centre = Pen { at: [0, 1].map(|axis| mean(&|pen| pen.at[axis])), ..pens[0] };
+    let scale = mean(&|&pen| step(centre, pen, 1.0).iter().map(|x| x * x).sum()).sqrt().max(1e-3).recip();
+    let places = pens.iter().flat_map(|&pen| step(centre, pen, scale).into_iter().chain([pen.up]));
+    let headings = pens.windows(2).flat_map(|pair| compressed(step(pair[0], pair[1], scale * STEPS as f32 / 6.0)));
+    let values: Vec<f32> = places.chain(headings).collect();
     std::array::from_fn(|index| (values[index] * 32.0 + 128.5) as u8)
 }
 
 /// Less the logarithm of the distance.
 pub(super) fn likeness(a: &Form, b: &Form) -> f32 {
     let squares: i32 = a.iter().zip(b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).pow(2)).sum();
-    -((squares as f32).sqrt() / 32.0 + 0.5).ln()
+    -((squares as f32).sqrt() / 32.0 + 0.25).ln()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -18,8 +18,10 @@ const FEWEST_WORDS: usize = 15;
 const SIZES: [usize; 7] = [1, 2, 3, 5, 8, 13, 20];
 /// Other writers that each trial query is scored against.
 const RIVALS: usize = 8;
-/// A match needs a lead this many standard deviations above the strangers' mean.
-const STRICTNESS: f64 = 1.8;
+/// What is left of a writer's own score on a good, a middling and a bad day. Trials from one sitting cannot show
+/// this, and without it a writer's ink from another day would count against them. Characters need no
+/// such allowance: a held-out one often lacks its writer's own example of the class, and understates already.
+const DRIFTS: [f64; 3] = [1.0, 0.8, 0.6];
 /// Less ink than this never gets a match: about one plain letter.
 const LEAST_AMOUNT: f64 = 2.5;
 
@@ -93,7 +95,12 @@ impl Calibrated {
                             let lead = lead(enrolled.iter().map(|&writer| scores[writer].into()).collect());
                             strangers.entry(size).or_default().push((amount, lead));
                         } else {
-                            trials.push(trial(&asked.writer));
+                            let drift = if (kind, calibration) == (Kind::Text, Calibration::SameSession) {
+                                DRIFTS[start % DRIFTS.len()]
+                            } else {
+                                1.0
+                            };
+                            trials.push(Trial { score: drift * f64::from(scores[asked.writer]), amount, same: true });
                             words += usize::from(size == 1);
                         }
                     }
@@ -101,7 +108,12 @@ impl Calibrated {
             }
         }
         let curve = RatioCurve::fit(&trials, words).filter(|_| words >= FEWEST_WORDS && !strangers.is_empty())?;
-        Some(Self { kind, calibration, curve, thresholds: strangers.values().map(|leads| threshold(leads)).collect() })
+        Some(Self {
+            kind,
+            calibration,
+            curve,
+            thresholds: strangers.values().map(|leads| threshold(leads, enrolment.members.len())).collect(),
+        })
     }
 
     pub fn is_enough(&self, amount: f64) -> bool {
@@ -129,8 +141,10 @@ fn lead(mut scores: Vec<f64>) -> f64 {
 }
 
 /// From strangers' (amount, lead): their mean amount, and a lead above most of theirs.
-fn threshold(strangers: &[(f64, f64)]) -> (f64, f64) {
+fn threshold(strangers: &[(f64, f64)], writers: usize) -> (f64, f64) {
     let (amount, _) = mean_and_deviation(strangers.iter().map(|stranger| stranger.0));
     let (mean, deviation) = mean_and_deviation(strangers.iter().map(|stranger| stranger.1));
-    (amount, mean + STRICTNESS * deviation)
+    // The more writers there are, the likelier it is that one writes much as a stranger does.
+    let strictness = (0.62 * (writers as f64).ln()).clamp(1.3, 1.9);
+    (amount, mean + strictness * deviation)
 }

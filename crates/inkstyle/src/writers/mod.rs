@@ -19,6 +19,8 @@ mod identify;
 mod pairs;
 mod record;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod variants;
 
