@@ -1,5 +1,7 @@
 //! Stroke analysis and writer identification, through the public API.
 
+mod gallery;
+mod real_identification;
 mod real_strokes;
 
 use std::io::Write;

@@ -1,0 +1,256 @@
+//! Galleries of synthetic writers.
+
+use std::sync::{Arc, LazyLock};
+
+use inkstyle::Silent;
+use inkstyle::base::Saved;
+use inkstyle::evaluation::writers::{WriterEvaluation, WriterEvaluationSettings};
+use inkstyle::ink::{Corpus, Kind, Sample, Stroke};
+use inkstyle::strokes::SplitBy;
+use inkstyle::synthetic::Population;
+use inkstyle::writers::{Calibration, Gallery, GallerySettings, Verdict, WriterPairs};
+
+use crate::{at_half_rate, mapped};
+
+const ENROLLED: usize = 10;
+
+/// Twelve writers of different schools, with 22 words each.
+static WORDS: LazyLock<Vec<Vec<Sample>>> = LazyLock::new(|| {
+    let corpus =
+        Population { writers: 12, families: 12, words: 22, samples_per_class: 0, ..Population::default() }.corpus();
+    corpus.samples.chunks(22).map(<[Sample]>::to_vec).collect()
+});
+
+/// The first ten of them, with twelve words each.
+static GALLERY: LazyLock<Gallery> = LazyLock::new(|| enroll(&first(ENROLLED, 12)));
+
+fn first(writers: usize, words: usize) -> Vec<Sample> {
+    WORDS[..writers].iter().flat_map(|own| own[..words].to_vec()).collect()
+}
+
+fn all(samples: &[Sample]) -> Vec<&Sample> {
+    samples.iter().collect()
+}
+
+fn enroll(samples: &[Sample]) -> Gallery {
+    Gallery::enroll(&all(samples), GallerySettings::default(), &Silent).unwrap()
+}
+
+fn bytes(gallery: &Gallery) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    gallery.write_to(&mut bytes).unwrap();
+    bytes
+}
+
+fn id(writer: usize) -> &'static Arc<str> {
+    &WORDS[writer][0].writer
+}
+
+#[test]
+fn enrolled_writers_are_matched_within_the_bound_and_strangers_are_not() {
+    let mut matched = 0;
+    for (writer, own) in WORDS.iter().enumerate() {
+        let answer = GALLERY.identify(&all(&own[12..17]));
+        assert!(answer.matched().is_none_or(|named| named == id(writer)));
+        matched += usize::from(answer.matched().is_some());
+        assert_eq!(
+            (answer.calibration, answer.candidates.len(), answer.words),
+            (Calibration::SameSession, ENROLLED, 5)
+        );
+        for candidate in &answer.candidates {
+            let ratio = candidate.evidence.log10_lr.unwrap();
+            assert!(ratio.abs() <= 2.0 && candidate.evidence.at_bound == (ratio.abs() == 2.0));
+        }
+        assert!(writer >= ENROLLED || answer.candidates[0].writer == *id(writer));
+    }
+    assert!(matched >= 7, "{matched} of {ENROLLED} were matched");
+}
+
+#[test]
+fn the_hand_is_recognised_and_not_the_tablet() {
+    let changes: [fn(&Sample) -> Sample; 4] = [
+        |sample| mapped(sample, |[x, y]| [x + 5e4, y - 3e3]),
+        |sample| Sample { resolution: Some([500.0; 2]), ..mapped(sample, |point| point.map(|value| value * 10.0)) },
+        |sample| mapped(sample, |point| point.map(|value| value * 10.0)),
+        at_half_rate,
+    ];
+    for (writer, own) in WORDS[..ENROLLED].iter().enumerate() {
+        let answers = changes.map(|change| GALLERY.identify(&all(&own[12..17].iter().map(change).collect::<Vec<_>>())));
+        assert!(answers.iter().all(|answer| answer.candidates[0].writer == *id(writer)));
+        assert_eq!(answers[0], GALLERY.identify(&all(&own[12..17])));
+    }
+}
+
+/// One hand under four names that differ only in what `mark` does. For each name, how much each name's score for its
+/// query loses when `change` is done to the query.
+fn losses(mark: impl Fn(usize, &mut Sample), changes: &[fn(&mut Sample)]) -> Vec<Vec<Vec<f64>>> {
+    let mut samples =
+        Population { writers: 1, words: 100, samples_per_class: 0, ..Population::default() }.corpus().samples;
+    for (index, sample) in samples.iter_mut().enumerate() {
+        sample.writer = (index / 25).to_string().into();
+        mark(index / 25, sample);
+    }
+    let gallery = enroll(&samples.chunks(25).flat_map(|own| own[..15].to_vec()).collect::<Vec<_>>());
+    let scores = |query: &[Sample]| {
+        let mut candidates = gallery.identify(&all(query)).candidates;
+        candidates.sort_by_key(|candidate| candidate.writer.clone());
+        candidates.into_iter().map(|candidate| candidate.score)
+    };
+    let loss = |own: &[Sample], change| {
+        let mut changed = own[15..].to_vec();
+        changed.iter_mut().for_each(change);
+        scores(&own[15..]).zip(scores(&changed)).map(|(before, after)| before - after).collect()
+    };
+    changes.iter().map(|change| samples.chunks(25).map(|own| loss(own, change)).collect()).collect()
+}
+
+fn the_own_writer_loses_most(losses: &[Vec<f64>]) -> bool {
+    losses.iter().enumerate().all(|(own, losses)| losses[own] > 0.0 && losses.iter().all(|&loss| loss <= losses[own]))
+}
+
+#[test]
+fn size_counts_only_where_both_sides_state_units() {
+    let sized =
+        |writer: usize, sample: &mut Sample| *sample = mapped(sample, |p| p.map(|x| x * 2_f64.powi(writer as i32)));
+    let unstated: fn(&mut Sample) = |sample| sample.resolution = None;
+    let stated = losses(sized, &[unstated]);
+    assert!(the_own_writer_loses_most(&stated[0]), "{stated:?}");
+    let without_units = |writer, sample: &mut Sample| {
+        sized(writer, sample);
+        unstated(sample);
+    };
+    let unknown = losses(without_units, &[|sample| sample.resolution = Some([7.0; 2])]);
+    assert!(unknown.concat().concat().iter().all(|&loss| loss == 0.0));
+}
+
+#[test]
+fn pressure_counts_in_any_units() {
+    let pressing = |writer: usize, sample: &mut Sample| {
+        for run in &mut sample.strokes {
+            run.pressures =
+                (0..run.points.len()).map(|i| 2.0 + (i as f64 * 0.12 * (writer + 1) as f64).sin()).collect();
+        }
+    };
+    let dropped: fn(&mut Sample) = |sample| sample.strokes.iter_mut().for_each(|run| run.pressures.clear());
+    let rescaled: fn(&mut Sample) =
+        |sample| sample.strokes.iter_mut().flat_map(|run| &mut run.pressures).for_each(|p| *p *= 300.0);
+    let losses = losses(pressing, &[dropped, rescaled]);
+    assert!(the_own_writer_loses_most(&losses[0]), "{losses:?}");
+    assert!(losses[1].concat().iter().all(|loss| loss.abs() < 1e-3));
+}
+
+#[test]
+fn characters_name_their_writer_alone_and_beside_text() {
+    let classes = Some("abdefghkmnrst247".to_owned());
+    let corpus = Population { writers: 6, words: 8, samples_per_class: 2, classes, ..Population::default() }.corpus();
+    let (known, asked): (Vec<_>, Vec<_>) =
+        corpus.samples.as_chunks::<2>().0.iter().map(|[a, b]| (a.clone(), b.clone())).unzip();
+    let gallery = enroll(&known);
+    assert_eq!([Kind::Text, Kind::Character].map(|kind| gallery.count(kind)), [24, 96]);
+    for own in asked.chunks(20) {
+        for query in [&own[..16], &own[16..], &own[8..]] {
+            let answer = gallery.identify(&all(query));
+            assert_eq!((&answer.candidates[0].writer, answer.calibration), (&own[0].writer, Calibration::SameSession));
+        }
+    }
+    assert_eq!(GALLERY.identify(&all(&asked[..16])).verdict, Verdict::Uncalibrated);
+}
+
+#[test]
+fn too_little_on_either_side_gives_no_match() {
+    let dot = Sample { strokes: vec![Stroke::new(vec![[1.0, 2.0]])], ..Sample::default() };
+    for query in [vec![&dot], Vec::new()] {
+        let answer = GALLERY.identify(&query);
+        assert_eq!(answer.verdict, Verdict::TooLittleInk);
+        assert!(answer.candidates.iter().all(|candidate| candidate.evidence.log10_lr == Some(0.0)));
+    }
+    for samples in [first(3, 12), first(8, 1), first(1, 1), vec![dot]] {
+        let answer = enroll(&samples).identify(&all(&WORDS[0][12..]));
+        assert_eq!((answer.matched(), answer.calibration), (None, Calibration::None));
+        assert!(answer.candidates.iter().all(|c| c.evidence.log10_lr.is_none() && c.score.is_finite()));
+    }
+}
+
+fn in_two_sittings(mut samples: Vec<Sample>) -> Vec<Sample> {
+    samples.iter_mut().enumerate().for_each(|(index, sample)| sample.session = Some((index % 2).to_string().into()));
+    samples
+}
+
+#[test]
+fn sittings_are_used_where_the_gallery_has_them() {
+    let gallery = enroll(&in_two_sittings(first(7, 8)));
+    assert_eq!(gallery.identify(&all(&WORDS[0][12..])).calibration, Calibration::AcrossSessions);
+    let comparison = gallery.compare(&all(&WORDS[10][..5]), &all(&WORDS[10][5..9]), &Silent).unwrap();
+    assert_eq!(comparison.calibration, Calibration::AcrossSessions);
+}
+
+#[test]
+fn a_changed_gallery_is_the_one_that_its_ink_would_give_on_any_number_of_threads() {
+    let samples = first(7, 6);
+    let before = enroll(&[&samples[..20], &samples[36..]].concat());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let changed = bytes(&pool.install(|| before.changed(&[id(6)], &all(&samples[15..36]), &Silent).unwrap()));
+    assert!(changed == bytes(&enroll(&samples[..36])));
+    assert!(changed == bytes(&Gallery::from_bytes(&changed).unwrap()));
+    assert!(before.changed(&["nobody"], &[], &Silent).is_err());
+}
+
+#[test]
+fn copies_are_flagged_even_when_moved_and_scaled() {
+    let copy =
+        Sample { id: "copy".into(), writer: "q".into(), ..mapped(&WORDS[3][2], |point| point.map(|x| 10.0 * x + 7.0)) };
+    let [found] = &GALLERY.identify(&[&WORDS[3][20], &copy]).identical[..] else { panic!("one sample is a copy") };
+    assert_eq!((found.sample.as_str(), &found.same_as, &found.writer), ("copy", &WORDS[3][2].id, id(3)));
+    let comparison = GALLERY.compare(&[&copy], &[&copy], &Silent).unwrap();
+    assert_eq!((comparison.identical.len(), comparison.left_out), (1, vec![id(3).clone()]));
+}
+
+#[test]
+fn comparing_knows_nothing_of_the_two_writers_and_has_no_order() {
+    let [a, same, other] = [&WORDS[8][12..17], &WORDS[8][17..], &WORDS[9][12..]].map(all);
+    let compare = |gallery: &Gallery, a: &[&Sample], b: &[&Sample]| gallery.compare(a, b, &Silent).unwrap();
+    let different = compare(&GALLERY, &a, &other);
+    assert_eq!((different.population, different.left_out), (8, vec![id(8).clone(), id(9).clone()]));
+    assert_eq!(different.evidence, compare(&enroll(&first(8, 12)), &other, &a).evidence);
+    assert!(different.evidence.log10_lr.unwrap() < 0.0);
+    let same_writer = compare(&GALLERY, &a, &same).evidence;
+    assert!(same_writer.log10_lr.unwrap() > 0.0, "{same_writer:?}");
+    assert_eq!(compare(&enroll(&first(4, 12)), &a, &same).calibration, Calibration::None);
+}
+
+#[test]
+fn one_person_under_two_names_is_the_likest_pair() {
+    let mut samples = first(9, 11);
+    samples.extend(WORDS[4][11..].iter().map(|sample| Sample { writer: "twin".into(), ..sample.clone() }));
+    let pairs = WriterPairs::of(&all(&samples), GallerySettings::default(), &Silent).unwrap();
+    let likest = pairs.iter().max_by(|a, b| a.likeness.total_cmp(&b.likeness)).unwrap();
+    assert_eq!((pairs.iter().count(), likest.writers), (45, [id(4).clone(), "twin".into()]));
+    assert!(
+        likest.evidence.log10_lr.unwrap() > 0.0 && likest.likeness > 0.5,
+        "{:?}",
+        (likest.evidence, likest.likeness)
+    );
+}
+
+#[test]
+fn the_shapes_for_a_writer_come_from_that_writers_word() {
+    let (own, foreign) = (&WORDS[0][15], &WORDS[1][15]);
+    let explanation = GALLERY.explain(&[own, foreign], id(0)).unwrap();
+    assert_eq!((explanation.questioned.len(), explanation.known.len()), (2, 12));
+    let best = &explanation.supporting[0];
+    assert!(best.questioned.sample == own.id && !best.questioned.marked.is_empty() && best.searched == ENROLLED - 1);
+    assert!(best.closest.as_ref().unwrap().sample.starts_with(&**id(0)));
+    assert!(explanation.opposing.iter().all(|clue| clue.weight < 0.0));
+}
+
+#[test]
+fn evaluation_sets_the_paper_beside_the_default_and_knows_about_sittings() {
+    let corpus = Corpus { samples: in_two_sittings(first(7, 12)), ..Corpus::default() };
+    let run = |settings| WriterEvaluation::run(&corpus, &settings, &Silent).unwrap().remove(0);
+    let by_session = run(WriterEvaluationSettings { split_by: Some(SplitBy::Session), ..Default::default() });
+    let rows: Vec<_> = by_session.figures.iter().map(|row| (row.method, row.size, row.queries)).collect();
+    assert_eq!(rows[..4], [("default", 1, 84), ("default", 2, 42), ("default", 5, 14), ("paper", 1, 84)]);
+    assert!(by_session.figures.iter().all(|row| row.top1.value > 0.7 && row.top1.low < row.top1.value));
+    assert_eq!(by_session.sharing_a_sitting, 0);
+    assert_eq!(run(WriterEvaluationSettings { paper_only: true, ..Default::default() }).sharing_a_sitting, 7);
+}
