@@ -6,6 +6,7 @@ mod dtw;
 mod recognition;
 mod runtime;
 mod som;
+mod stages;
 mod study;
 mod writers;
 
@@ -32,6 +33,7 @@ mod _core {
         run_command,
         runtime::set_threads,
         som::Map,
+        stages::{Plan, batches, count_words, deal, describe_writers, pick_words, read_batch, score, select},
         study::{Model, Study},
         writers::Gallery,
     };

@@ -54,20 +54,36 @@ impl Alphabet {
     /// The number of cells.
     pub const CELLS: usize = LATTICE.rows * LATTICE.columns;
 
-    /// Learns from words given by writer, the same number from each as far as they go. `paper` trains sequentially
-    /// from a random start, with a bubble neighbourhood and city-block distances.
+    /// Learns from words given by writer.
     pub(crate) fn train(writers: &[Vec<&Sample>], paper: bool, seed: u64, progress: &dyn Progress) -> Result<Self> {
+        let chosen = Self::training_words(&writers.iter().map(Vec::len).collect::<Vec<_>>(), seed);
+        Self::learn(
+            &chosen.into_iter().map(|(writer, word)| writers[writer][word]).collect::<Vec<_>>(),
+            paper,
+            seed,
+            progress,
+        )
+    }
+
+    /// Given each writer's number of words, the writer and word of those to learn from: the same number from each
+    /// writer, as far as they go.
+    pub fn training_words(counts: &[usize], seed: u64) -> Vec<(usize, usize)> {
         let mut random = seeded(seed, "alphabet");
-        let mut turns: Vec<(usize, &Sample)> = Vec::new();
-        for words in writers {
-            let mut words = words.clone();
+        let mut turns = Vec::new();
+        for (writer, &count) in counts.iter().enumerate() {
+            let mut words: Vec<_> = (0..count).map(|word| (writer, word)).collect();
             words.shuffle(&mut random);
             turns.extend(words.into_iter().enumerate().take(TRAINING_WORDS));
         }
         turns.shuffle(&mut random);
         turns.sort_by_key(|&(turn, _)| turn);
-        let chosen = turns.par_iter().take(TRAINING_WORDS);
-        let rows: Vec<_> = chosen.flat_map_iter(|(_, word)| rows(&SegmentedWord::of(word))).collect();
+        turns.into_iter().take(TRAINING_WORDS).map(|(_, word)| word).collect()
+    }
+
+    /// Learns from the given words. `paper` trains sequentially from a random start, with a bubble neighbourhood and
+    /// city-block distances.
+    pub fn learn(words: &[&Sample], paper: bool, seed: u64, progress: &dyn Progress) -> Result<Self> {
+        let rows: Vec<_> = words.par_iter().flat_map_iter(|word| rows(&SegmentedWord::of(word))).collect();
         let batch = MapSettings { radii: phases(&[(5.0, 1.0, 10), (0.8, 0.3, 12)]), seed, ..MapSettings::new(LATTICE) };
         let settings = match paper {
             false => batch,

@@ -1,22 +1,16 @@
 //! The paper from start to end.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::alphabet::{Alphabet, Histogram, Spelling};
-use super::halves::{self, Chosen, Half, OddEvenTest, SplitBy, Untested};
+use super::alphabet::Alphabet;
+use super::halves::{OddEvenTest, SplitBy};
 use super::segmentation::SegmentedWord;
-use super::words::words;
-use crate::base::{Error, Progress, Result, with_commas};
-use crate::ink::{Corpus, Kind, Sample};
+use super::writer::{WriterPart, WriterStrokes, WriterText};
+use crate::base::{Error, Matrix, Progress, Result, with_commas};
+use crate::ink::Corpus;
 
 /// The tree takes about 40 n² bytes for n writers.
 const MOST_WRITERS: usize = 10_000;
-/// The example word has about this many strokes: enough to judge the cuts, and few enough to see them.
-const EXAMPLE_STROKES: usize = 20;
 
 /// What a user may choose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,19 +21,6 @@ pub struct StrokeSettings {
     pub split_by: Option<SplitBy>,
     /// Seeds every random choice.
     pub seed: u64,
-}
-
-/// One writer's use of the alphabet.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WriterStrokes {
-    /// The writer.
-    pub id: Arc<str>,
-    /// The number of words, after lines and pages were split.
-    pub words: usize,
-    /// Over all of the writer's text.
-    pub histogram: Histogram,
-    /// The half that the discriminants learn from and the half that they name, or why there are none.
-    pub halves: Result<[Half; 2], Untested>,
 }
 
 /// The stroke analysis of a corpus's text samples.
@@ -66,34 +47,41 @@ pub struct StrokeAnalysis {
 impl StrokeAnalysis {
     /// Fails if there is no text sample, or if there are more than 10,000 writers.
     pub fn run(corpus: &Corpus, settings: &StrokeSettings, progress: &dyn Progress) -> Result<Self> {
-        let texts: Vec<Vec<&Sample>> = corpus.by_writer(|sample| sample.kind == Kind::Text).into_values().collect();
+        Self::of(&WriterText::all(corpus), settings, progress)
+    }
+
+    pub(crate) fn of(texts: &[WriterText<'_>], settings: &StrokeSettings, progress: &dyn Progress) -> Result<Self> {
         check_size(texts.len())?;
-        let pieces: Vec<Vec<Vec<Cow<'_, Sample>>>> =
-            texts.par_iter().map(|samples| samples.par_iter().map(|sample| words(sample)).collect()).collect();
-        let words: Vec<Vec<&Sample>> = pieces.iter().map(|p| p.iter().flatten().map(AsRef::as_ref).collect()).collect();
-
+        let words: Vec<_> = texts.iter().map(WriterText::words).collect();
         let alphabet = Alphabet::train(&words, settings.paper, settings.seed, progress)?;
+        let parts = WriterPart::all(texts, &alphabet, settings, progress)?;
+        Self::assemble(alphabet, parts, settings, progress)
+    }
 
-        progress.begin("Counting strokes", words.len() as u64);
-        let spell = |words: &Vec<&Sample>| progress.step(1).map(|()| alphabet.spell(words));
-        let spellings: Vec<Vec<Spelling>> = words.par_iter().map(spell).collect::<Result<_>>()?;
-        let spelt = || words.iter().zip(&spellings);
-        let halves: Vec<_> = words.iter().map(|words| halves::choose(words, settings)).collect();
-        let writers: Vec<_> = spelt().zip(&halves).map(|((w, s), halves)| WriterStrokes::new(w, s, halves)).collect();
-
+    /// Pairs and names the halves of all writers, who must be in the order of their ids.
+    pub fn assemble(
+        alphabet: Alphabet,
+        mut parts: Vec<WriterPart>,
+        settings: &StrokeSettings,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        check_size(parts.len())?;
+        let example = parts.iter_mut().filter_map(|part| part.example.take()).min_by_key(|&(misfit, _)| misfit);
+        let (_, example) = example.ok_or(Error::TooLittleData("the text holds no word".into()))?;
+        let usage: Vec<Matrix> = parts.iter_mut().flat_map(|part| std::mem::take(&mut part.usage)).collect();
+        let (samples, untimed_samples) =
+            parts.iter().fold((0, 0), |sums, part| (sums.0 + part.samples, sums.1 + part.untimed_samples));
+        let writers: Vec<WriterStrokes> = parts.into_iter().map(|part| part.strokes).collect();
         progress.begin("Pairing the halves", 1);
-        let test = OddEvenTest::run(&alphabet, &words, &halves, settings);
+        let test = OddEvenTest::run(&writers, &usage, settings);
         progress.step(1)?;
-
-        let all_words = spelt().flat_map(|(words, spellings)| words.iter().zip(spellings));
-        let example = all_words.min_by_key(|(_, word)| word.cells.len().abs_diff(EXAMPLE_STROKES));
-        let example = example.map_or(texts[0][0], |(word, _)| word);
+        let strokes = writers.iter().map(|writer| writer.histogram.strokes()).sum();
         Ok(Self {
-            samples: texts.iter().map(Vec::len).sum(),
-            untimed_samples: untimed_samples(&pieces, &spellings),
-            strokes: writers.iter().map(|writer| writer.histogram.strokes()).sum(),
-            example: SegmentedWord::of(example),
-            example_id: example.id.clone(),
+            samples,
+            untimed_samples,
+            strokes,
+            example: SegmentedWord::of(&example),
+            example_id: example.id,
             alphabet,
             writers,
             test,
@@ -110,28 +98,5 @@ fn check_size(writers: usize) -> Result<()> {
             with_commas(MOST_WRITERS),
             with_commas(writers)
         ))),
-    }
-}
-
-/// The samples of which any word had no timing.
-fn untimed_samples(pieces: &[Vec<Vec<Cow<'_, Sample>>>], spellings: &[Vec<Spelling>]) -> usize {
-    let mut spellings = spellings.iter().flatten();
-    let untimed_words = |count: usize| spellings.by_ref().take(count).filter(|word| !word.timed).count();
-    pieces.iter().flatten().map(Vec::len).map(untimed_words).filter(|&untimed| untimed > 0).count()
-}
-
-impl WriterStrokes {
-    fn new(words: &[&Sample], spellings: &[Spelling], halves: &Result<[Chosen; 2], Untested>) -> Self {
-        let half = |(name, words): &Chosen| Half {
-            name: name.clone(),
-            words: words.len(),
-            histogram: Histogram::of(words.iter().map(|&word| &spellings[word])),
-        };
-        Self {
-            id: words[0].writer.clone(),
-            words: words.len(),
-            histogram: Histogram::of(spellings),
-            halves: halves.as_ref().map(|halves| halves.each_ref().map(half)).map_err(|&why| why),
-        }
     }
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rand::RngExt;
 use rand::seq::index;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::alphabet::{Alphabet, Histogram};
 use super::analysis::StrokeSettings;
 use super::tree::{Dendrogram, Leaf};
+use super::writer::WriterStrokes;
 use crate::base::{Matrix, seeded};
 use crate::ink::Sample;
 use crate::stats::{Scatter, weighted_means};
@@ -49,7 +49,7 @@ impl fmt::Display for SplitBy {
 }
 
 /// Up to 20 of a writer's words.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Half {
     /// `even` or `odd`, or the session or task.
     pub name: Arc<str>,
@@ -60,7 +60,7 @@ pub struct Half {
 }
 
 /// Why a writer has no two halves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Untested {
     /// There is one word only.
     #[error("only one word")]
@@ -113,33 +113,26 @@ pub(super) fn choose(words: &[&Sample], settings: &StrokeSettings) -> Result<[Ch
 }
 
 impl OddEvenTest {
-    /// Takes each writer's words, and the halves chosen from them.
-    pub(super) fn run(
-        alphabet: &Alphabet,
-        words: &[Vec<&Sample>],
-        halves: &[Result<[Chosen; 2], Untested>],
-        settings: &StrokeSettings,
-    ) -> Self {
-        let (mut tested, mut leaves, mut chosen) = (Vec::new(), Vec::new(), Vec::new());
-        for (writer, (words, halves)) in words.iter().zip(halves).enumerate() {
+    /// `usage` has a matrix for each half of each writer who has halves.
+    pub(super) fn run(writers: &[WriterStrokes], usage: &[Matrix], settings: &StrokeSettings) -> Self {
+        let (mut tested, mut leaves) = (Vec::new(), Vec::new());
+        for (writer, WriterStrokes { id, halves, .. }) in writers.iter().enumerate() {
             tested.extend(halves.is_ok().then_some(writer));
-            for (half, (name, indices)) in halves.iter().flatten().enumerate() {
-                leaves.push(Leaf { writer, half, name: format!("{}-{name}", words[0].writer).into() });
-                chosen.push(indices.iter().map(|&index| words[index]).collect::<Vec<_>>());
-            }
+            let leaf =
+                |(half, Half { name, .. }): (usize, &Half)| Leaf { writer, half, name: format!("{id}-{name}").into() };
+            leaves.extend(halves.iter().flatten().enumerate().map(leaf));
         }
         if tested.len() < 2 {
             return Self::default();
         }
-        let usage: Vec<Matrix> = chosen.par_iter().map(|words| alphabet.usage(words, settings.paper)).collect();
-        let dendrogram = Dendrogram::average_linkage(leaves, half_distances(&usage, settings.paper));
+        let dendrogram = Dendrogram::average_linkage(leaves, half_distances(usage, settings.paper));
         let mut paired = vec![false; tested.len()];
         for &[a, b] in dendrogram.merges.iter().map(|merge| &merge.children) {
             if a / 2 == b / 2 && a / 2 < tested.len() {
                 paired[a / 2] = true;
             }
         }
-        let name = |cells: &[usize]| discriminate(&usage, cells).into_iter().map(|named| tested[named]).collect();
+        let name = |cells: &[usize]| discriminate(usage, cells).into_iter().map(|named| tested[named]).collect();
         let random_cells =
             || index::sample(&mut seeded(settings.seed, "cells"), Alphabet::CELLS, RANDOM_CELLS).into_vec();
         let named = name(&(0..Alphabet::CELLS).collect::<Vec<_>>());

@@ -16,10 +16,12 @@ pub(crate) mod tests;
 mod timing;
 mod tree;
 pub(crate) mod words;
+mod writer;
 
 pub(crate) use alphabet::Spelling;
 pub use alphabet::{Alphabet, CellShape, Histogram};
-pub use analysis::{StrokeAnalysis, StrokeSettings, WriterStrokes};
+pub use analysis::{StrokeAnalysis, StrokeSettings};
 pub use halves::{Half, OddEvenTest, SplitBy, Untested};
 pub use segmentation::{PenStroke, SegmentedWord};
 pub use tree::{Dendrogram, Leaf, Merge};
+pub use writer::{WriterPart, WriterStrokes, WriterText};

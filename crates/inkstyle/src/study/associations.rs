@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::permutation::{cramers_v, group_difference, holm};
 use super::{Census, Trait, WriterMap};
 use crate::base::seeded;
+use crate::stats::{cramers_v, group_difference, holm};
 
 /// The clusters follow an attribute that is significant and has this Cramér's V with them.
 const FOLLOWS: f64 = 0.5;

@@ -4,7 +4,6 @@ mod anonymize;
 mod associations;
 mod characters;
 mod model;
-mod permutation;
 mod settings;
 mod structure;
 mod summary;

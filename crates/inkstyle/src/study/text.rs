@@ -2,14 +2,13 @@
 
 use super::{Settings, WriterMap};
 use crate::base::{Matrix, Progress, Result, counted, with_commas};
-use crate::ink::{Corpus, Kind, Sample};
-use crate::strokes::words::words;
-use crate::strokes::{Alphabet, StrokeAnalysis};
+use crate::ink::{Corpus, Sample};
+use crate::strokes::{Alphabet, StrokeAnalysis, WriterText};
 
 /// The words kept to show a writer's hand.
 const WORDS_SHOWN: usize = 3;
-/// They are picked from this many of the writer's samples.
-const SAMPLES_SEARCHED: usize = 9;
+/// They are picked from this many of the writer's words.
+const WORDS_SEARCHED: usize = 9;
 
 /// The strokes of a corpus's text, and the tree and map of its writers.
 #[derive(Clone, Debug)]
@@ -24,12 +23,9 @@ pub struct TextStudy {
 
 impl TextStudy {
     pub(super) fn run(corpus: &Corpus, settings: &Settings, progress: &dyn Progress) -> Result<Self> {
-        let analysis = StrokeAnalysis::run(corpus, &settings.strokes(), progress)?;
-        let words = corpus
-            .by_writer(|sample| sample.kind == Kind::Text)
-            .values()
-            .map(|texts| Self::words_to_show(texts))
-            .collect();
+        let texts = WriterText::all(corpus);
+        let analysis = StrokeAnalysis::of(&texts, &settings.strokes(), progress)?;
+        let words = texts.iter().map(Self::words_to_show).collect();
         Self::assemble(analysis, words, settings, progress)
     }
 
@@ -47,12 +43,13 @@ impl TextStudy {
     }
 
     /// Words from all through one writer's texts, a little longer than their usual.
-    pub fn words_to_show(texts: &[&Sample]) -> Vec<Sample> {
-        let mut found: Vec<_> =
-            texts.iter().step_by(texts.len().div_ceil(SAMPLES_SEARCHED).max(1)).flat_map(|text| words(text)).collect();
+    pub fn words_to_show(text: &WriterText<'_>) -> Vec<Sample> {
+        let words = text.words();
+        let mut found: Vec<&Sample> =
+            words.iter().step_by(words.len().div_ceil(WORDS_SEARCHED).max(1)).copied().collect();
         found.sort_by_key(|word| word.square_points().count());
         let skipped = (found.len() / 2).min(found.len().saturating_sub(WORDS_SHOWN));
-        found.into_iter().skip(skipped).take(WORDS_SHOWN).map(|word| word.into_owned()).collect()
+        found.into_iter().skip(skipped).take(WORDS_SHOWN).cloned().collect()
     }
 
     pub(super) fn gaps(&self) -> Vec<String> {
