@@ -10,7 +10,7 @@ use crate::stats::normalise;
 pub(super) enum View {
     /// The movement: position, heading, turn, contact and dwell at evenly spaced points, jumps included.
     Path { points: usize },
-    /// The picture: ink by orientation and the strokes' ends on a square grid. Stroke order and direction do not
+    /// The picture: ink by orientation and the strokes' ends on a square grid. Stroke order and direction hardly
     /// show in it.
     Picture { side: usize },
 }
@@ -157,11 +157,16 @@ mod tests {
     }
 
     #[test]
-    fn the_picture_is_the_same_for_ink_written_backwards() {
+    fn the_picture_changes_little_for_ink_written_backwards_and_much_for_mirrored_ink() {
         let forwards = drawn(View::Picture { side: 16 }, &[[[0.0, 0.0], [1.0, 9.0]], [[-3.0, 4.0], [4.0, 2.0]]]);
         let backwards = drawn(View::Picture { side: 16 }, &[[[4.0, 2.0], [-3.0, 4.0]], [[1.0, 9.0], [0.0, 0.0]]]);
-        let (mut a, mut b) = (forwards, backwards);
-        [&mut a, &mut b].into_iter().for_each(|values| normalise(values));
-        assert!(crate::stats::dot(&a, &b) > 0.97);
+        let mirrored = drawn(View::Picture { side: 16 }, &[[[0.0, 0.0], [-1.0, 9.0]], [[3.0, 4.0], [-4.0, 2.0]]]);
+        let [forwards, backwards, mirrored] = [forwards, backwards, mirrored].map(|mut values| {
+            normalise(&mut values);
+            values
+        });
+        let [same, other] = [backwards, mirrored].map(|values| crate::stats::dot(&forwards, &values));
+        // Not 1, since the centre is found from points that are counted from the start.
+        assert!(same > 0.8 && other < 0.4, "{same} and {other}");
     }
 }
