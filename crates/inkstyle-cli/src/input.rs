@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inkstyle::base::{counted, is_own_output};
 use inkstyle::formats::{self, Assignment, OnError, PathPattern, ReadOptions, YAxis};
 use inkstyle::ink::{Corpus, Kind};
+use inkstyle::strokes::SplitBy;
 
 use crate::Context;
 
@@ -69,6 +71,12 @@ enum As {
 enum Way {
     Up,
     Down,
+}
+
+/// Parses the value of `--split-by`.
+pub fn split_field() -> impl TypedValueParser<Value = SplitBy> {
+    PossibleValuesParser::new(["session", "task"])
+        .map(|field| if field == "task" { SplitBy::Task } else { SplitBy::Session })
 }
 
 impl Input {

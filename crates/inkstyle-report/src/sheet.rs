@@ -1,7 +1,7 @@
 //! A page that draws some of the ink of a corpus.
 
 use askama::Template;
-use inkstyle::base::counted;
+use inkstyle::base::{counted, spread};
 use inkstyle::formats::Inventory;
 use inkstyle::ink::{Corpus, Kind, Sample};
 
@@ -41,10 +41,14 @@ pub fn page(corpus: &Corpus) -> String {
         Writer {
             name: name.to_string(),
             details: amounts(Inventory::of_samples(samples.iter().copied())) + &attributes,
-            tiles: spread(&characters, MOST_CHARACTERS).chain(spread(&texts, MOST_TEXTS)).map(|s| tile(s)).collect(),
+            tiles: [spread(&characters, MOST_CHARACTERS), spread(&texts, MOST_TEXTS)]
+                .concat()
+                .iter()
+                .map(|s| tile(s))
+                .collect(),
         }
     };
-    let writers: Vec<_> = spread(&everyone, MOST_WRITERS).map(writer).collect();
+    let writers: Vec<_> = spread(&everyone, MOST_WRITERS).iter().map(writer).collect();
     let drawn = counted(writers.iter().map(|writer| writer.tiles.len()).sum(), "sample");
     let [all, shown] = [everyone.len(), writers.len()].map(|count| counted(count, "writer"));
     let summary = format!("{} by {all}. This page draws {drawn} by {shown}.", amounts(Inventory::of(corpus)));
@@ -53,11 +57,6 @@ pub fn page(corpus: &Corpus) -> String {
 
 fn amounts(counts: Inventory) -> String {
     format!("{} and {}", counted(counts.characters, "character"), counted(counts.texts, "text"))
-}
-
-fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
-    let count = items.len().min(most);
-    (0..count).map(move |index| &items[index * items.len() / count])
 }
 
 fn tile(sample: &Sample) -> Tile {

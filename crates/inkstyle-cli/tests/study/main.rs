@@ -143,3 +143,27 @@ fn names_stay_text_in_tables_figures_and_the_tree() {
         }
     }
 }
+
+#[test]
+fn the_readmes_commands_run() {
+    let folder = tempdir().unwrap();
+    let blocks = include_str!("../../../../README.md").split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let lines = blocks.flat_map(str::lines).map(|line| line.trim_start_matches("cargo run --release -- ").trim_start_matches("inkstyle "));
+    let mut ran = 0;
+    // The library's tests analyse the real corpus; here the demo's stands in for it.
+    for line in lines.map(|line| line.replace("\"$INKSTYLE_DATA/unipen-characters\"", "out/corpus.jsonl")) {
+        assert!(!inkstyle(folder.path(), &line).assert().success().get_output().stdout.is_empty(), "{line}");
+        ran += 1;
+    }
+    assert!(ran >= 10);
+}
+
+/// The file was saved from synthetic writers by the first release, and must never be made anew.
+#[test]
+fn a_model_of_the_first_format_still_places_writers() {
+    let saved = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/study");
+    let placed = printed(&mut inkstyle(&saved, "place first-format.model first-format.jsonl --json")).remove(0);
+    for basis in ["characters", "text"] {
+        assert_eq!(placed[basis]["nearest"][0], "synthetic-002");
+    }
+}

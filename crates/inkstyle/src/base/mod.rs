@@ -6,6 +6,7 @@ mod output;
 mod progress;
 mod random;
 mod saved;
+mod spread;
 mod words;
 
 pub use error::{Error, Location, Problem, Result};
@@ -14,4 +15,5 @@ pub use output::{ResultsFolder, is_own_output, write_atomically};
 pub use progress::{Progress, Silent};
 pub use random::{Random, seeded};
 pub use saved::{Saved, SavedFault, SavedKind};
+pub use spread::spread;
 pub use words::{counted, with_commas};

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::aspects::{compressed, step};
-use super::enrolment::{Enrolment, Members, Word, spread};
+use super::enrolment::{Enrolment, Members, Word};
 use super::trace::{Pen, Trace, in_equal_lengths};
+use crate::base::spread;
 
 /// A character is this many steps of equal length.
 const STEPS: usize = 20;

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::calibration::Calibration;
-use super::enrolment::{Enrolment, Writer, main_kind, spread};
+use super::enrolment::{Enrolment, Writer, main_kind};
 use super::gallery::Gallery;
 use super::identify::{Evidence, IdenticalInk, records_of};
 use super::pairs::{MOST_WORDS, Portion, Subjects, calibrate, halves, similarities};
 use super::record::Record;
-use crate::base::{Progress, Result};
+use crate::base::{Progress, Result, spread};
 use crate::ink::Sample;
 
 /// Writers that a comparison learns from, evenly spread over the gallery.

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::aspects::Aspect;
 use super::codebook::Codebook;
-use super::enrolment::{Enrolment, Members, Word, spread};
+use super::enrolment::{Enrolment, Members, Word};
 use super::trace::Trace;
-use crate::base::{Matrix, Result, seeded};
+use crate::base::{Matrix, Result, seeded, spread};
 use crate::ink::Kind;
 use crate::stats::{Scatter, add_scaled};
 

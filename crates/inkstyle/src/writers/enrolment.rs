@@ -137,9 +137,3 @@ impl<'a> Enrolment<'a> {
         words.iter().flat_map(|&word| (word..self.words.len()).step_by(self.real))
     }
 }
-
-/// At most `most` of the items, evenly spread.
-pub(super) fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
-    let count = items.len().min(most);
-    (0..count).map(|index| items[index * items.len() / count].clone()).collect()
-}

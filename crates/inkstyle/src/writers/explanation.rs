@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::allographs::{Form, form, likeness};
-use super::enrolment::{Word, Writer, spread};
+use super::enrolment::{Word, Writer};
 use super::gallery::{Gallery, Method};
 use super::identify::records_of;
 use super::record::Record;
-use crate::base::{Progress, Result};
+use crate::base::{Progress, Result, spread};
 use crate::ink::{Kind, Sample};
 use crate::stats::quantile;
 

@@ -2,7 +2,8 @@
 //! stretch or a sitting of everyone else.
 
 use super::calibration::{Calibration, FEWEST_WRITERS};
-use super::enrolment::{Enrolment, Members, spread};
+use super::enrolment::{Enrolment, Members};
+use crate::base::spread;
 use crate::ink::Kind;
 
 const FOLDS: usize = 5;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::aspects::Aspect;
 use super::calibration::{Calibration, FEWEST_WRITERS};
 use super::encoded::{Contents, Encoded};
-use super::enrolment::{Enrolment, Members, gather, spread};
+use super::enrolment::{Enrolment, Members, gather};
 use super::gallery::GallerySettings;
 use super::identify::Evidence;
 use super::{folds, histograms};
-use crate::base::{Matrix, Progress, Result};
+use crate::base::{Matrix, Progress, Result, spread};
 use crate::ink::Sample;
 use crate::stats::{RatioCurve, Trial, add_scaled, dot, mean_and_deviation};
 

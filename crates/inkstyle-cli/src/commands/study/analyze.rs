@@ -9,7 +9,7 @@ use inkstyle::study::{self, MapOptions, MapSummary, Settings, Study, Summary};
 use inkstyle_report::results;
 
 use crate::Context;
-use crate::input::Input;
+use crate::input::{Input, split_field};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,8 +38,8 @@ pub struct Method {
     #[arg(long, value_name = "FILE")]
     prototypes: Option<PathBuf>,
     /// Take a writer's two halves from two sittings or tasks, not from odd and even words
-    #[arg(long, value_name = "FIELD")]
-    split_by: Option<Field>,
+    #[arg(long, value_name = "FIELD", value_parser = split_field())]
+    split_by: Option<SplitBy>,
     /// The map's size, such as 20x10 [default: about 30% of the writers]
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = size)]
     map_size: Option<[usize; 2]>,
@@ -55,12 +55,6 @@ pub struct Method {
     /// How a writer's best unit is found
     #[arg(long, default_value = "euclidean")]
     metric: Measure,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Field {
-    Session,
-    Task,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -111,7 +105,7 @@ impl Method {
             style_distance: self.style_distance,
             prototypes: self.prototypes.as_deref().map(inkstyle::formats::read_ids).transpose()?,
             map,
-            split_by: self.split_by.map(|field| if field == Field::Session { SplitBy::Session } else { SplitBy::Task }),
+            split_by: self.split_by,
         };
         settings.check()?;
         Ok(settings)

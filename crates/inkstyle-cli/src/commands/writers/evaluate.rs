@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use inkstyle::evaluation::writers::{Figures, WriterEvaluation, WriterEvaluationSettings};
 use inkstyle::ink::Kind;
 use inkstyle::strokes::SplitBy;
@@ -9,7 +8,7 @@ use serde::Serialize;
 
 use super::{report, some_of};
 use crate::Context;
-use crate::input::Input;
+use crate::input::{Input, split_field};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,8 +18,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     enroll: Option<usize>,
     /// Enrol and query from different sittings or tasks
-    #[arg(long, value_name = "FIELD", value_parser = PossibleValuesParser::new(["session", "task"])
-        .map(|field| if field == "session" { SplitBy::Session } else { SplitBy::Task }))]
+    #[arg(long, value_name = "FIELD", value_parser = split_field())]
     split_by: Option<SplitBy>,
     /// Evaluate only the 1994 paper's stroke histograms
     #[arg(long)]
