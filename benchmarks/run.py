@@ -38,7 +38,7 @@ def main() -> None:
     parts = parser.parse_args().parts or list(PARTS)
     if unknown := set(parts) - PARTS.keys():
         parser.error(f"there is no part {min(unknown)}")
-    warnings.simplefilter("ignore", inkstyle.InkWarning)
+    warnings.simplefilter("ignore", UserWarning)
     print(f"# inkstyle {inkstyle.__version__} on {os.cpu_count()} cores")
     for part in parts:
         with tempfile.TemporaryDirectory() as scratch:

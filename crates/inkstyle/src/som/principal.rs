@@ -37,7 +37,7 @@ fn covariances(known: &Known) -> Matrix {
 pub(super) fn principal_directions(known: &Known, count: usize) -> Vec<Vec<f32>> {
     let (data, size) = (&known.values, known.values.columns());
     // With nothing missing, two thin products do the work of the whole matrix.
-    let is_thin = known.patterns.values().iter().all(|&is_known| is_known > 0.0) && data.rows() < 4 * size;
+    let is_thin = known.is_complete() && data.rows() < 4 * size;
     let covariances = (!is_thin).then(|| covariances(known));
     let times_covariances = |row: &Matrix| match &covariances {
         Some(covariances) => (covariances.dot_rows(row), 1.0),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::Matrix;
 
 /// Rows searched together; fixed, so that rounding does not depend on the thread count.
-const BAND: usize = 192;
+const BAND: usize = 384;
 
 /// How unlike a row and a unit are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,6 +101,10 @@ impl Known {
         Self { centre, values, pattern_of, patterns }
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.patterns.values().iter().all(|&is_known| is_known > 0.0)
+    }
+
     /// A codebook moved by `sign` times the centre.
     pub fn shift(&self, codebook: &mut Matrix, sign: f32) {
         for unit in 0..codebook.rows() {
@@ -113,6 +117,7 @@ impl Known {
         let units = codebook.rows();
         let mut squares = Matrix::filled(units, self.patterns.columns(), 0.0);
         squares.par_rows_mut().enumerate().for_each(|(unit, squares)| {
+            dispatch!(Level::new(), _simd => {
             let mut values = codebook.row(unit);
             for run in self.pattern_of.chunk_by(|a, b| a == b) {
                 let (these, rest) = values.split_at(run.len());
@@ -120,10 +125,12 @@ impl Known {
                     if let [value] = these { value * value } else { known_sum(these, these, |x, _| x * x) };
                 values = rest;
             }
+            });
         });
         let by_component = if metric == Metric::CityBlock { codebook.transposed() } else { Matrix::default() };
         let mut best = vec![[0; N]; self.values.rows()];
-        let buffers = || (vec![0.0; BAND * units], vec![0.0; BAND * units]);
+        let room = BAND.min(best.len()) * units;
+        let buffers = || (vec![0.0; room], vec![0.0; room]);
         best.par_chunks_mut(BAND).enumerate().for_each_init(buffers, |(scores, lengths), (band, best)| {
             let rows = band * BAND..band * BAND + best.len();
             let (scores, lengths) = (&mut scores[..best.len() * units], &mut lengths[..best.len() * units]);

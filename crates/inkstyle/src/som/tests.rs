@@ -110,6 +110,18 @@ fn wide_complete_data_starts_as_it_would_with_an_empty_row() {
 }
 
 #[test]
+fn training_by_products_gives_the_plain_codebook() {
+    let data = gaussian(37, &Vec::from_iter((1..=40).map(|rank| 5.0 / rank as f32)));
+    // An empty row changes nothing but the way.
+    let padded = Matrix::from_rows(40, data.iter_rows().chain([&[f32::NAN; 40][..]]));
+    for topology in [Topology::Hexagonal, Topology::Rectangular] {
+        let settings = MapSettings::new(Lattice { rows: 7, columns: 4, topology });
+        let [fast, plain] = [&data, &padded].map(|data| settings.train(data, &Silent).unwrap());
+        assert!(farthest(fast.codebook().values(), plain.codebook().values()) < 1e-4);
+    }
+}
+
+#[test]
 fn degenerate_data_gives_finite_results_with_every_option() {
     let nan = f32::NAN;
     let equal_rows_and_an_empty_column = Matrix::new(2, 3, vec![1.0, nan, 2.0, 1.0, nan, 2.0]);
