@@ -2,6 +2,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -162,6 +163,17 @@ impl Matrix {
 fn multiply(left: MatRef<'_, f32>, right: MatRef<'_, f32>, product: &mut [f32]) {
     let product = MatMut::from_row_major_slice_mut(product, left.nrows(), right.ncols());
     matmul(product, Accum::Replace, left, right, 1.0, Par::Seq);
+    settle_registers();
+}
+
+/// To be called after a matrix product. Its kernels leave the upper halves of the x86 vector registers in use, which
+/// makes the scalar code that follows up to 40 times slower; a function that uses wide vectors clears them on leaving.
+pub(crate) fn settle_registers() {
+    #[inline(always)]
+    fn touch<S: Simd>(simd: S) {
+        std::hint::black_box(S::f32s::splat(simd, 0.0));
+    }
+    dispatch!(Level::new(), simd => touch(simd));
 }
 
 impl Index<(usize, usize)> for Matrix {

@@ -11,6 +11,7 @@ mod words;
 
 pub use error::{Error, Location, Problem, Result};
 pub use matrix::Matrix;
+pub(crate) use matrix::settle_registers;
 pub use output::{ResultsFolder, is_own_output, write_atomically};
 pub use progress::{Progress, Silent};
 pub use random::{Random, seeded};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::distortion::{distorted, non_character};
 use super::examples::Examples;
-use super::numeric::{settle_registers, solve};
+use super::numeric::solve;
 use super::recognizer::Reading;
 use super::trace::Trace;
 use super::views::{SKETCH_VALUES, sketch};
@@ -56,7 +56,6 @@ impl KernelRidge {
     pub fn read(&self, traces: &[Trace]) -> Vec<Reading> {
         let sketches = Matrix::from_rows(SKETCH_VALUES, traces.iter().map(sketch));
         let scores = likeness(&sketches, &self.sketches).dot_rows(&self.weights);
-        settle_registers();
         scores.iter_rows().map(|scores| Reading { scores: scores.to_vec(), embedding: Vec::new() }).collect()
     }
 }
@@ -65,6 +64,5 @@ impl KernelRidge {
 fn likeness(a: &Matrix, b: &Matrix) -> Matrix {
     let squares = |rows: &Matrix| -> Vec<f32> { rows.iter_rows().map(|row| dot(row, row)).collect() };
     let (of_a, of_b, dots) = (squares(a), squares(b), a.dot_rows(b));
-    settle_registers();
     Matrix::from_fn(a.rows(), b.rows(), |i, j| (-0.8 * (of_a[i] + of_b[j] - 2.0 * dots[(i, j)])).exp())
 }

@@ -2,22 +2,11 @@
 
 use faer::Side;
 use faer::linalg::solvers::Solve;
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
-use crate::base::Matrix;
+use crate::base::{Matrix, settle_registers};
 
 /// A class further below the best counts as this far below; its share would be a slow subnormal number.
 const LEAST_SCORE: f32 = -40.0;
-
-/// To be called after a matrix product. Its kernels leave the upper halves of the x86 vector registers in use, which
-/// makes the scalar code that follows up to 40 times slower; a function that uses wide vectors clears them on leaving.
-pub(super) fn settle_registers() {
-    #[inline(always)]
-    fn touch<S: Simd>(simd: S) {
-        std::hint::black_box(S::f32s::splat(simd, 0.0));
-    }
-    dispatch!(Level::new(), simd => touch(simd));
-}
 
 /// Turns scores into probabilities, and gives the log of the sum that it divided by.
 pub(super) fn softmax(scores: &mut [f32]) -> f32 {

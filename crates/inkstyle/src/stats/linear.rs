@@ -6,7 +6,7 @@ use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::linalg::triangular_solve::{solve_lower_triangular_in_place, solve_upper_triangular_in_place};
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
-use crate::base::Matrix;
+use crate::base::{Matrix, settle_registers};
 
 /// The dot product, in an order that vectorises.
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -44,6 +44,7 @@ fn gram(rows: MatRef<'_, f32>) -> Mat<f32> {
     let (mut gram, whole) = (Mat::zeros(rows.nrows(), rows.nrows()), BlockStructure::Rectangular);
     let lower = BlockStructure::TriangularLower;
     matmul(&mut gram, lower, Accum::Replace, rows, whole, rows.transpose(), whole, 1.0, Par::Seq);
+    settle_registers();
     gram
 }
 

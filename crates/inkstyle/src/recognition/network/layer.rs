@@ -5,7 +5,7 @@ use faer::{Accum, MatMut, MatRef, Par};
 use serde::{Deserialize, Serialize};
 
 use crate::base::Matrix;
-use crate::recognition::numeric::settle_registers;
+use crate::base::settle_registers;
 use crate::stats::add_scaled;
 
 /// How a layer slides along one axis of its input.
