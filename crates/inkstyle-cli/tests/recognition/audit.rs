@@ -21,6 +21,8 @@ fn the_list_serves_exclude_and_convert_and_the_data_is_untouched() {
     assert_eq!(kinds[..3], ["same_writer", "duplicate", "label"]);
     assert_eq!([&findings[2]["id"], &findings[2]["likely"]], ["synthetic-001-1", "4"]);
     assert_eq!(desk.json("inspect ink.jsonl --exclude list")[0]["characters"], 95);
+    desk.write("raw", findings.iter().map(|finding| format!("{finding}\n")).collect::<String>());
+    assert!(desk.json("inspect ink.jsonl --exclude raw")[0]["characters"].as_u64() <= Some(95));
     desk.run("convert ink.jsonl -o clean.jsonl --apply list", 0);
     assert_eq!(desk.read("clean.jsonl"), Desk::with(&corpus()).read("ink.jsonl"));
     assert_eq!(desk.read("ink.jsonl"), before);

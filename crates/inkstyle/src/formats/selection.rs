@@ -19,11 +19,16 @@ fn ids_with_lines(list: &Path) -> Result<BTreeMap<String, Option<u32>>> {
     #[derive(serde::Deserialize)]
     struct Finding {
         id: String,
+        finding: Option<String>,
     }
     let text = Source::open(list).and_then(Source::into_text).map_err(Error::io(list))?;
     let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
-    let id_in = |line: &str| serde_json::from_str::<Finding>(line).map_or_else(|_| line.into(), |finding| finding.id);
-    Ok(lines.map(|(line, number)| (id_in(line), Some(number))).collect())
+    let id_in = |line: &str| match serde_json::from_str::<Finding>(line) {
+        // The audit's finding about writers names no sample.
+        Ok(Finding { id, finding }) => (finding.as_deref() != Some("same_writer")).then_some(id),
+        Err(_) => Some(line.into()),
+    };
+    Ok(lines.filter_map(|(line, number)| Some((id_in(line)?, Some(number)))).collect())
 }
 
 /// Leaves out the samples whose ids `list` holds.
