@@ -105,10 +105,7 @@ pub fn count_words(py: Python<'_>, shard: Vec<Bytes>) -> PyResult<Vec<u8>> {
 pub fn pick_words(py: Python<'_>, shard: Vec<Bytes>, picks: Vec<(usize, usize, usize)>) -> PyResult<Vec<u8>> {
     on_shard(py, &shard, |corpus, _| {
         let texts = WriterText::all(corpus);
-        Ok(picks
-            .iter()
-            .map(|&(turn, writer, word)| (turn, Sample::clone(&texts[writer].words()[word])))
-            .collect::<Vec<_>>())
+        Ok(picks.iter().map(|&(turn, writer, word)| (turn, texts[writer].words()[word].clone())).collect::<Vec<_>>())
     })
 }
 

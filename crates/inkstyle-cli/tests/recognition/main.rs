@@ -47,3 +47,23 @@ impl Desk {
             .collect()
     }
 }
+
+/// The files were saved from synthetic writers by the first release, and must never be made anew.
+#[test]
+fn recognisers_and_a_profile_of_the_first_format_still_read() {
+    let desk = Desk::with(&Corpus::default());
+    desk.write("ink.jsonl", include_bytes!("../study/first-format.jsonl"));
+    desk.write("profile", include_bytes!("first-format.profile"));
+    let methods: [&[u8]; 3] = [
+        include_bytes!("first-format.networks"),
+        include_bytes!("first-format.ridge"),
+        include_bytes!("first-format.prototypes"),
+    ];
+    for saved in methods {
+        desk.write("recognizer", saved);
+        let answers = desk.json("recognize recognizer ink.jsonl --where kind=character --profile profile --top 99");
+        let best = [0, 3, 6].map(|sample| &answers[sample]["candidates"][0]["label"]);
+        assert_eq!(best, ["4", "7", "t"]);
+        assert!(answers[0]["candidates"].as_array().unwrap().iter().any(|taught| taught["label"] == "W"));
+    }
+}

@@ -147,8 +147,11 @@ fn names_stay_text_in_tables_figures_and_the_tree() {
 #[test]
 fn the_readmes_commands_run() {
     let folder = tempdir().unwrap();
-    let blocks = include_str!("../../../../README.md").split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let lines = blocks.flat_map(str::lines).map(|line| line.trim_start_matches("cargo run --release -- ").trim_start_matches("inkstyle "));
+    let blocks =
+        include_str!("../../../../README.md").split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let lines = blocks
+        .flat_map(str::lines)
+        .map(|line| line.trim_start_matches("cargo run --release -- ").trim_start_matches("inkstyle "));
     let mut ran = 0;
     // The library's tests analyse the real corpus; here the demo's stands in for it.
     for line in lines.map(|line| line.replace("\"$INKSTYLE_DATA/unipen-characters\"", "out/corpus.jsonl")) {

@@ -1,5 +1,7 @@
 //! Reading and writing ink files.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod inkml;
 mod limits;
 mod real_data;

@@ -1,20 +1,11 @@
 //! The corpora under `INKSTYLE_DATA`.
 
-use std::path::PathBuf;
 use std::process::Command;
 
 use inkstyle::formats::{Inventory, OutputFormat};
 
 use super::*;
-
-fn data(name: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("INKSTYLE_DATA");
-    if folder.is_none() {
-        // Written directly, for the test harness hides what `eprintln!` prints.
-        let _ = writeln!(std::io::stderr(), "skipped a test on {name}: INKSTYLE_DATA is not set");
-    }
-    Some(Path::new(&folder?).join(name))
-}
+use crate::common::real_data as data;
 
 fn corpus(name: &str) -> Option<Corpus> {
     Some(read_path(data(name)?, &ReadOptions::default()).unwrap())

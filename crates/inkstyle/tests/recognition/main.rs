@@ -2,6 +2,8 @@
 
 mod adaptation;
 mod audit;
+#[path = "../common/mod.rs"]
+mod common;
 mod evaluation;
 mod real;
 mod recognizer;

@@ -1,8 +1,5 @@
 //! At a fraction of the usual effort, to stay quick: `docs/recognition.md` has the full figures.
 
-use std::io::Write;
-use std::path::PathBuf;
-
 use inkstyle::audit::{Audit, Finding};
 use inkstyle::ink::Sample;
 use inkstyle::recognition::Choices;
@@ -11,14 +8,7 @@ use inkstyle::{Silent, formats};
 use crate::{brief, error, mislabel, trained};
 
 fn read(path: &str) -> Option<Vec<Sample>> {
-    let root = std::env::var_os("INKSTYLE_DATA");
-    if root.is_none() {
-        // The test runner hides `eprintln!`.
-        std::io::stderr()
-            .write_all(format!("skipped a test on {path}: INKSTYLE_DATA is not set\n").as_bytes())
-            .unwrap();
-    }
-    Some(formats::read(&[PathBuf::from(root?).join(path)], &Default::default(), &Silent).unwrap().samples)
+    Some(formats::read(&[crate::common::real_data(path)?], &Default::default(), &Silent).unwrap().samples)
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The main job, on synthetic writers whose truth is known and on real corpora.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod evidence;
 mod little_data;
 mod prototypes;

@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use inkstyle::allographs::{Class, Selection, select_prototypes};
 use inkstyle::dtw::{Targets, distance};
 use inkstyle::ink::Corpus;
@@ -8,15 +6,8 @@ use inkstyle::{Silent, formats};
 use crate::analysed;
 
 fn unipen(folder: &str) -> Option<Corpus> {
-    let Some(root) = std::env::var_os("INKSTYLE_DATA") else {
-        // Written past the test runner's capture, so that it shows.
-        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: INKSTYLE_DATA is not set\n").unwrap();
-        return None;
-    };
-    Some(
-        formats::read(&[PathBuf::from(root).join("unipen-characters").join(folder)], &Default::default(), &Silent)
-            .unwrap(),
-    )
+    let path = crate::common::real_data("unipen-characters")?.join(folder);
+    Some(formats::read(&[path], &Default::default(), &Silent).unwrap())
 }
 
 #[test]

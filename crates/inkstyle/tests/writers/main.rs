@@ -1,11 +1,10 @@
 //! Stroke analysis and writer identification, through the public API.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod gallery;
 mod real_identification;
 mod real_strokes;
-
-use std::io::Write;
-use std::path::PathBuf;
 
 use inkstyle::Silent;
 use inkstyle::formats::{ReadOptions, read};
@@ -13,12 +12,7 @@ use inkstyle::ink::{Corpus, Sample, Stroke};
 
 /// Reads paths under `INKSTYLE_DATA`, or says that the test is skipped.
 fn real(paths: &[&str]) -> Option<Corpus> {
-    let Some(root) = std::env::var_os("INKSTYLE_DATA").map(PathBuf::from) else {
-        // Not `eprintln`, which the test harness hides.
-        let _ = writeln!(std::io::stderr(), "skipped: the test on {} needs INKSTYLE_DATA", paths[0]);
-        return None;
-    };
-    let paths: Vec<PathBuf> = paths.iter().map(|path| root.join(path)).collect();
+    let paths: Vec<_> = paths.iter().map(|path| common::real_data(path)).collect::<Option<_>>()?;
     Some(read(&paths, &ReadOptions::default(), &Silent).unwrap())
 }
 

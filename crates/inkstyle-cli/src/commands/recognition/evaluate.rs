@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::percent;
 use super::train::Effort;
 use crate::Context;
-use crate::input::Input;
+use crate::input::{Input, split_field};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,8 +19,8 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(2..))]
     folds: u8,
     /// Split by this field in place of the writer
-    #[arg(long, value_name = "FIELD", value_parser = ["session", "task"])]
-    split_by: Option<String>,
+    #[arg(long, value_name = "FIELD", value_parser = split_field())]
+    split_by: Option<SplitBy>,
     #[command(flatten)]
     effort: Effort,
 }
@@ -35,9 +35,8 @@ struct Tagged<'a, T> {
 
 impl Arguments {
     fn read(&self, context: &Context) -> anyhow::Result<(Corpus, Validation)> {
-        let split_by =
-            self.split_by.as_ref().map(|field| if field == "task" { SplitBy::Task } else { SplitBy::Session });
-        let validation = Validation { folds: self.folds.into(), split_by, training: self.effort.training(context)? };
+        let validation =
+            Validation { folds: self.folds.into(), split_by: self.split_by, training: self.effort.training(context)? };
         Ok((self.input.read_with_writers(context)?, validation))
     }
 
