@@ -118,7 +118,9 @@ impl Arguments {
         let folder = ResultsFolder::open(&self.output)?;
         results::check(&folder)?;
         let reading = &self.input.reading;
-        let named: Vec<PathBuf> = self.input.data.iter().chain(&self.method.prototypes).cloned().collect();
+        // Earlier results within a folder are never read, so only a file's name can make one an input.
+        let named: Vec<PathBuf> =
+            self.input.data.iter().chain(&self.method.prototypes).filter(|path| !path.is_dir()).cloned().collect();
         for earlier in folder.earlier_files().filter(|path| !path.ends_with(results::CORPUS)) {
             reading.check_replacing(&named, &earlier, || true)?;
         }
