@@ -1,7 +1,7 @@
 //! What a study found, in plain sentences.
 
 use inkstyle::base::{counted, with_commas};
-use inkstyle::study::{Association, CharacterStudy, Structure, Study, TextStudy, Trait, WriterMap};
+use inkstyle::study::{Association, CharacterStudy, Study, TextStudy, Trait, WriterMap};
 
 use super::percent;
 
@@ -81,7 +81,7 @@ fn strokes(study: &Study, TextStudy { analysis, .. }: &TextStudy) -> Finding {
 
 fn of_map(study: &Study, map: &WriterMap, basis: &str) -> Vec<Finding> {
     let (count, structure) = (map.clusters.count, &map.structure);
-    let stable = structure.stability.iter().filter(|&&stability| stability >= Structure::STABLE).count();
+    let stable = structure.stable();
     let mut findings = vec![if count < 2 {
         caution(format!("No clusters by {basis}."), "The writers are too few, or too alike, to divide.")
     } else if structure.has_clusters() {
@@ -89,8 +89,8 @@ fn of_map(study: &Study, map: &WriterMap, basis: &str) -> Vec<Finding> {
             format!("Stable when the writers are resampled: {stable} of {count}. These shapes mark them most:");
         finding(format!("{count} clusters of writers by {basis}."), detail)
     } else {
-        let why = if stable == 0 {
-            "No cluster comes back when the writers are resampled"
+        let why = if stable < 2 {
+            "The division does not come back when the writers are resampled"
         } else {
             "The writers divide no more cleanly than a continuum does"
         };

@@ -29,9 +29,15 @@ impl Structure {
     /// A cluster with this stability or more comes back.
     pub const STABLE: f64 = 0.75;
 
-    /// Whether the writers fall into groups more cleanly than a continuum would, and some group comes back.
+    /// The number of clusters that come back.
+    pub fn stable(&self) -> usize {
+        self.stability.iter().filter(|&&stability| stability >= Self::STABLE).count()
+    }
+
+    /// Whether the writers fall into groups more cleanly than a continuum would, and two groups come back. One alone
+    /// is no division: the bulk of the writers comes back whichever few are cut off it.
     pub fn has_clusters(&self) -> bool {
-        self.continuum_p <= 0.05 && self.stability.iter().any(|&stability| stability >= Self::STABLE)
+        self.continuum_p <= 0.05 && self.stable() >= 2
     }
 
     pub(super) fn test(
