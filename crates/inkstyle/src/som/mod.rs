@@ -8,9 +8,11 @@ mod principal;
 mod search;
 mod sequential;
 mod settings;
+mod smoothing;
 mod start;
 #[cfg(test)]
 mod tests;
+mod tracking;
 
 pub use clusters::MapClusters;
 pub use lattice::{Lattice, Topology};

@@ -33,8 +33,8 @@ impl Metric {
     #[inline(always)]
     pub(super) fn inlined(self, a: &[f32], b: &[f32]) -> f32 {
         match self {
-            Self::Euclidean => known_sum(a, b, |x, y| (x - y) * (x - y)).sqrt(),
-            Self::CityBlock => known_sum(a, b, |x, y| (x - y).abs()),
+            Self::Euclidean => sum_of(a, b, |x, y| or_zero((x - y) * (x - y))).sqrt(),
+            Self::CityBlock => sum_of(a, b, |x, y| or_zero((x - y).abs())),
             Self::Angle => {
                 let lengths = known_sum(a, b, |x, _| x * x).sqrt() * known_sum(a, b, |_, y| y * y).sqrt();
                 (known_sum(a, b, |x, y| x * y) / lengths.max(f32::MIN_POSITIVE)).clamp(-1.0, 1.0).acos()
@@ -43,18 +43,40 @@ impl Metric {
     }
 }
 
-/// Eight running sums let the compiler use vectors without changing the result between machines.
+/// 0 for NaN, in one instruction.
 #[inline(always)]
-fn known_sum(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
-    let known = |x: f32, y: f32| if x.is_nan() | y.is_nan() { 0.0 } else { term(x, y) };
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+fn or_zero(term: f32) -> f32 {
+    if term > 0.0 { term } else { 0.0 }
+}
+
+#[inline(always)]
+fn known_sum(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32 + Copy) -> f32 {
+    sum_of(a, b, move |x, y| if x.is_nan() | y.is_nan() { 0.0 } else { term(x, y) })
+}
+
+/// Running sums let the compiler use vectors without changing the result between machines: many for long rows, then
+/// a few for what is left.
+#[inline(always)]
+fn sum_of(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32 + Copy) -> f32 {
+    let ((a_long, a), (b_long, b)) = (a.as_chunks::<64>(), b.as_chunks::<64>());
+    let ((a_short, a_rest), (b_short, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut sums = [0.0; 8];
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        for lane in 0..8 {
-            sums[lane] += known(a[lane], b[lane]);
+    if !a_long.is_empty() {
+        let mut many = [0.0; 64];
+        add_lanes(&mut many, a_long, b_long, term);
+        add_lanes(&mut sums, many.as_chunks().0, many.as_chunks().0, |sum, _| sum);
+    }
+    add_lanes(&mut sums, a_short, b_short, term);
+    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(&x, &y)| term(x, y)).sum::<f32>()
+}
+
+#[inline(always)]
+fn add_lanes<const N: usize>(sums: &mut [f32; N], a: &[[f32; N]], b: &[[f32; N]], term: impl Fn(f32, f32) -> f32) {
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..N {
+            sums[lane] += term(a[lane], b[lane]);
         }
     }
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(&x, &y)| known(x, y)).sum::<f32>()
 }
 
 /// Data made ready for matrix products.

@@ -53,14 +53,17 @@ fn agrees_with_som_toolbox() {
 
 #[test]
 fn batch_training_matches_its_formula_on_every_lattice_and_metric() {
-    let mut data = gaussian(50, &[1.0; 21]);
-    (0..data.values().len()).step_by(8).for_each(|index| data.values_mut()[index] = f32::NAN);
-    for (rows, columns, topology, metric) in [
-        (11, 7, Topology::Hexagonal, Metric::Euclidean),
-        (7, 11, Topology::Rectangular, Metric::CityBlock),
-        (20, 10, Topology::Hexagonal, Metric::Angle),
-        (1, 5, Topology::Hexagonal, Metric::Euclidean),
+    // With 141 components the winners are tracked from epoch to epoch.
+    for (components, rows, columns, topology, metric) in [
+        (21, 11, 7, Topology::Hexagonal, Metric::Euclidean),
+        (21, 7, 11, Topology::Rectangular, Metric::CityBlock),
+        (21, 20, 10, Topology::Hexagonal, Metric::Angle),
+        (21, 1, 5, Topology::Hexagonal, Metric::Euclidean),
+        (141, 11, 7, Topology::Hexagonal, Metric::Euclidean),
+        (141, 3, 11, Topology::Rectangular, Metric::CityBlock),
     ] {
+        let mut data = gaussian(50, &vec![1.0; components]);
+        (0..data.values().len()).step_by(8).for_each(|index| data.values_mut()[index] = f32::NAN);
         let lattice = Lattice { rows, columns, topology };
         let mut settings = MapSettings { radii: Vec::new(), start: Start::Random, metric, ..MapSettings::new(lattice) };
         let mut plain = settings.train(&data, &Silent).unwrap().codebook().clone();
