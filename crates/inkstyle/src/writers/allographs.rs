@@ -1,8 +1,8 @@
-//! A labelled character against the enrolled characters of its class. Each distance counts by its ratio to the usual
-//! distance, so a rare form that two inks share weighs more than a common one.
+//! A labelled character against the enrolled characters of its class, by DTW. Each distance counts by its ratio to the
+//! usual one, so a rare form that two inks share weighs more than a common one.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,20 +11,23 @@ use super::aspects::{compressed, step};
 use super::enrolment::{Enrolment, Members, Word};
 use super::trace::{Pen, Trace, in_equal_lengths};
 use crate::base::spread;
+use crate::dtw::Targets;
+use crate::ink::Shape;
 
 /// A character is this many steps of equal length.
 const STEPS: usize = 20;
 const LENGTH: usize = 3 * (STEPS + 1) + 2 * STEPS;
+const CHANNELS: usize = 5;
 /// Characters kept of one writer and class.
 const MOST_A_WRITER: usize = 5;
 /// Characters by which the usual distance is measured.
 const PEERS: usize = 48;
 /// The share of a form's likeness to everyone that is taken off its likeness to a query.
-const COMMONNESS: f32 = 0.6;
+const COMMONNESS: f32 = 0.8;
 /// How much more a writer's likest character counts than their others.
 const SHARPNESS: f32 = 5.0;
 /// Beside the aspects' weights.
-const WEIGHT: f32 = 16.0;
+const WEIGHT: f32 = 21.0;
 
 /// A character's course, in 32nds. It leaves timing to the aspects, and so holds from one tablet to another.
 pub(super) type Form = [u8; LENGTH];
@@ -40,10 +43,25 @@ pub(super) fn form(points: &[Pen]) -> Form {
     std::array::from_fn(|index| (values[index] * 32.0 + 128.5) as u8)
 }
 
-/// Less the logarithm of the distance.
-pub(super) fn likeness(a: &Form, b: &Form) -> f32 {
-    let squares: i32 = a.iter().zip(b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).pow(2)).sum();
-    -((squares as f32).sqrt() / 32.0 + 0.25).ln()
+/// For each step: its place, its heading and its lift.
+fn shape(form: &Form) -> Shape<CHANNELS> {
+    let values = form.map(|value| f32::from(value) / 32.0);
+    let (places, headings) = values.split_at(3 * (STEPS + 1));
+    let describe = |(ends, heading): (&[[f32; 3]], &[f32; 2])| {
+        let [x, y, up] = [0, 1, 2].map(|axis| ends[0][axis].midpoint(ends[1][axis]));
+        [1.2 * x, y, 0.5 * heading[0], 0.5 * heading[1], 0.8 * up]
+    };
+    Shape::from_strokes([places.as_chunks().0.windows(2).zip(headings.as_chunks().0).map(describe)])
+}
+
+/// Forms made ready to compare with.
+fn targets<'a>(forms: impl IntoIterator<Item = &'a Form>) -> Targets<CHANNELS> {
+    Targets::new(forms.into_iter().map(shape).collect())
+}
+
+/// To each target: less the logarithm of the distance.
+fn likenesses(form: &Form, targets: &Targets<CHANNELS>) -> impl Iterator<Item = f32> + use<> {
+    targets.distances(&shape(form)).into_iter().map(|square| -(square.sqrt() + 0.03).ln())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,13 +70,21 @@ pub(super) struct Allographs {
 }
 
 /// The enrolled characters of one class, by writer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Class {
     writers: Vec<u32>,
     #[serde(with = "serde_bytes")]
     forms: Vec<u8>,
     /// The mean likeness of each to other writers' characters.
     commonness: Vec<f32>,
+    #[serde(skip)]
+    targets: OnceLock<Targets<CHANNELS>>,
+}
+
+impl PartialEq for Class {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.writers, &self.forms, &self.commonness) == (&other.writers, &other.forms, &other.commonness)
+    }
 }
 
 impl Allographs {
@@ -78,9 +104,9 @@ impl Allographs {
     pub fn scores(&self, word: &Word<'_>, writers: usize) -> Vec<f32> {
         let mut scores = vec![0.0; writers];
         let Some(class) = word.record.class.as_ref().and_then(|class| self.classes.get(class)) else { return scores };
-        let asked = form(&word.trace.points);
-        let forms = class.forms.as_chunks().0.iter().zip(&class.commonness);
-        let mut each = forms.map(|(form, common)| likeness(&asked, form) - COMMONNESS * common);
+        let enrolled = class.targets.get_or_init(|| targets(class.forms.as_chunks().0));
+        let found = likenesses(&form(&word.trace.points), enrolled).zip(&class.commonness);
+        let mut each = found.map(|(likeness, common)| likeness - COMMONNESS * common);
         // A writer's likest character counts most, but having more of them is no advantage.
         let soft_best = |own: &[u32]| {
             let sum: f32 = each.by_ref().take(own.len()).map(|likeness| (SHARPNESS * likeness).exp()).sum();
@@ -106,14 +132,17 @@ impl Class {
         let kept = characters.chunk_by(|a, b| a.0 == b.0).flat_map(|own| spread(own, MOST_A_WRITER));
         let kept: Vec<(u32, Form)> = kept.map(|(writer, trace)| (writer, form(&trace.points))).collect();
         let peers = spread(&kept, PEERS);
+        let laid_out = targets(peers.iter().map(|(_, form)| form));
         let commonness = |(writer, form): &(u32, Form)| {
-            let others = peers.iter().filter(|(other, _)| other != writer);
-            others.clone().map(|(_, other)| likeness(form, other)).sum::<f32>() / others.count().max(1) as f32
+            let others = likenesses(form, &laid_out).zip(&peers).filter(|(_, (other, _))| other != writer);
+            let (sum, count) = others.fold((0.0, 0.0), |(sum, count), (likeness, _)| (sum + likeness, count + 1.0));
+            sum / f32::max(count, 1.0)
         };
         Self {
             writers: kept.iter().map(|&(writer, _)| writer).collect(),
             forms: kept.iter().flat_map(|&(_, form)| form).collect(),
             commonness: kept.iter().map(commonness).collect(),
+            targets: OnceLock::new(),
         }
     }
 }

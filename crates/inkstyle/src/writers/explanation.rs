@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use super::allographs::{Form, form, likeness};
+use super::allographs::{Form, form};
 use super::enrolment::{Word, Writer};
 use super::gallery::{Gallery, Method};
 use super::identify::records_of;
@@ -175,4 +175,10 @@ impl Excerpt {
 
 fn polyline(word: &Word<'_>, span: &RangeInclusive<usize>) -> Polyline {
     word.trace.points[span.clone()].iter().map(|pen| pen.at.map(f64::from)).collect()
+}
+
+/// Step against step, with no warping, which is enough to pick shapes to show: less the logarithm of the distance.
+fn likeness(a: &Form, b: &Form) -> f32 {
+    let squares: i32 = a.iter().zip(b).map(|(&a, &b)| (i32::from(a) - i32::from(b)).pow(2)).sum();
+    -((squares as f32).sqrt() / 32.0 + 0.25).ln()
 }
