@@ -23,6 +23,9 @@ use crate::stats::dot;
 const NEIGHBOURS: usize = 16;
 /// What the correction of a whole error adds to a class's log odds.
 const GAIN: f32 = 12.0;
+/// What a class gains in log odds while the writer has not shown it. Prototypes speak only for their own classes, and
+/// would take the ink of look-alikes that have none yet.
+const DOUBT: f32 = 2.0;
 /// The log probability below which no class starts, so that any can be taught.
 const FLOOR: f32 = -11.0;
 /// A prototype is retired when its merit falls to this.
@@ -193,10 +196,17 @@ impl Adapter {
         let floor = if count == 0 { 0.0 } else { FLOOR.exp() };
         let mut scores: Vec<f32> =
             seen.log_probabilities.iter().map(|log| (log.max(-80.0).exp() + floor).ln()).collect();
-        let taught = self.profile.prototypes.iter().map(|prototype| &prototype.label);
-        let new = taught.filter(|label| class_of(&self.recognizer, label).is_none());
-        // Ink of a class that the recogniser lacks is "none of these" to it.
-        let mut new: BTreeMap<_, f32> = new.map(|label| (label, FLOOR.max(scores[labels.len()] - 8.0) + 2.0)).collect();
+        let (mut shown, mut new) = (vec![0.0; labels.len()], BTreeMap::new());
+        for Prototype { label, samples, .. } in &self.profile.prototypes {
+            match class_of(&self.recognizer, label) {
+                Some(class) => shown[class] += *samples as f32,
+                // Ink of a class that the recogniser lacks is "none of these" to it.
+                None => _ = new.insert(label, FLOOR.max(scores[labels.len()] - 8.0) + 2.0),
+            }
+        }
+        let doubts: Vec<f32> = shown.iter().map(|samples: &f32| DOUBT / (1.0 + samples).powi(2)).collect();
+        let usual = doubts.iter().map(|&doubt| f64::from(doubt)).sum::<f64>() / doubts.len() as f64;
+        scores.iter_mut().zip(doubts).for_each(|(score, doubt)| *score += doubt - usual as f32);
         for (&(prototype, _), weight) in neighbours.iter().zip(weights.values()) {
             let label = &self.profile.prototypes[prototype].label;
             match class_of(&self.recognizer, label) {

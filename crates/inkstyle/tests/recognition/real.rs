@@ -20,8 +20,16 @@ fn lower_case_of_unseen_writers_beats_the_baselines_is_calibrated_and_adapts() {
     let doubt = answers.iter().map(|answer| 1.0 - f64::from(answer.candidates[0].probability));
     let (found, promised) = (error(&test, &answers), doubt.sum::<f64>() / test.len() as f64);
     assert!(found < 0.07 && (found - promised).abs() < 0.02, "{found}, promised {promised}");
-    let adapted = error(&test, &recognizer.follow_writers(&test, &choices, &Silent).unwrap());
+    let followed = recognizer.follow_writers(&test, &choices, &Silent).unwrap();
+    let adapted = error(&test, &followed);
     assert!(adapted < 0.5 * found, "{adapted} after {found}");
+
+    let [before, after] = [answers, followed].map(|answers| {
+        let mut shown = std::collections::HashSet::new();
+        let firsts = test.iter().zip(answers).filter(|(sample, _)| shown.insert((&sample.writer, &sample.label)));
+        firsts.filter(|(sample, answer)| sample.class() != answer.label()).count()
+    });
+    assert!(after <= before, "adapting costs the classes not yet shown: {after} errors after {before}");
 }
 
 #[test]
