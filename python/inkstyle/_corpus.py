@@ -1,4 +1,3 @@
-import io
 import json
 import operator
 import os
@@ -22,7 +21,6 @@ Path: TypeAlias = str | os.PathLike[str]
 Kind: TypeAlias = Literal["character", "text"]
 
 _MOST_WARNINGS = 10
-_TEXT_COLUMNS = ("writer", "session", "task", "sample", "sample_name", "kind", "label")
 
 
 class Reading(TypedDict, total=False):
@@ -206,16 +204,9 @@ class Corpus(Sequence[Sample]):
     @classmethod
     def from_frame(cls, frame: "pd.DataFrame", **reading: Unpack[Reading]) -> "Corpus":
         """A corpus from one point a row, with the columns that a CSV file has. A bad row is an error by default."""
-        table = frame.reset_index(drop=not any(frame.index.names))
-        for name in table.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz", "timedelta"]):
-            cells = {
-                text: _core.spreadsheet_text(text, False) for text in table[name].unique() if isinstance(text, str)
-            }
-            table[name] = (
-                table[name].astype(object).replace({text: cell for text, cell in cells.items() if cell != text})
-            )
-        options = reading_json({"on_error": "stop", **reading})
-        corpus = cls._of(_core.Samples.from_csv(table.to_csv(index=False).encode(), options))
+        from ._frames import columns_of
+
+        corpus = cls._of(_core.Samples.from_columns(columns_of(frame), reading_json({"on_error": "stop", **reading})))
         report_reading(corpus._facts)
         return corpus
 
@@ -225,10 +216,9 @@ class Corpus(Sequence[Sample]):
 
     def to_frame(self) -> "pd.DataFrame":
         """One point a row, as in the CSV that ``save`` writes. Needs pandas."""
-        import pandas as pd
+        from ._frames import frame_of
 
-        text = dict.fromkeys(_TEXT_COLUMNS, lambda cell: _core.spreadsheet_text(cell, True) or None)
-        return pd.read_csv(io.BytesIO(self._samples.csv()), converters=text, float_precision="round_trip")
+        return frame_of(self._samples.columns())
 
     def save(self, path: Path) -> None:
         """Writes JSON Lines, CSV, InkML or UNIPEN, by extension, and warns of what the format cannot hold."""

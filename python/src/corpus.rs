@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use inkstyle::base::write_atomically;
-use inkstyle::formats::{self, Assignment, Inventory, OnError, OutputFormat, ReadOptions, YAxis};
+use inkstyle::formats::{self, Assignment, Inventory, OnError, OutputFormat, PointTable, ReadOptions, YAxis};
 use inkstyle::ink::{Attributes, Corpus, Kind, Sample, Shape, Stroke};
 use inkstyle::synthetic::Population;
 use inkstyle::{Error, Result, study};
@@ -16,13 +16,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::convert::{packed, settings, unpacked};
+use crate::frame;
 use crate::runtime::{raised, run};
-
-/// Text as a CSV cell, or with `undo` a cell as text.
-#[pyfunction]
-pub fn spreadsheet_text(text: &str, undo: bool) -> String {
-    if undo { formats::plain_text(text).into() } else { formats::spreadsheet_text(text).into() }
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -71,6 +66,7 @@ pub fn read_options(json: &str) -> PyResult<ReadOptions> {
         rate: given.rate,
         y_axis: given.y_axis.map(|way| if matches!(way, Way::Up) { YAxis::Up } else { YAxis::Down }),
         columns: assignments(given.columns),
+        ignores_writers: false,
     })
 }
 
@@ -196,9 +192,9 @@ impl Samples {
     }
 
     #[staticmethod]
-    fn from_csv(py: Python<'_>, bytes: &[u8], options: &str) -> PyResult<Self> {
-        let options = read_options(options)?;
-        Self::made(py, |_| formats::read_bytes(Path::new("frame.csv"), bytes, &options))
+    fn from_columns(py: Python<'_>, columns: Vec<(String, frame::Given<'_>)>, options: &str) -> PyResult<Self> {
+        let (table, options) = (frame::table(columns), read_options(options)?);
+        Self::made(py, |_| table.read(&options))
     }
 
     /// `fields` is a JSON list with one object for each ink.
@@ -271,10 +267,8 @@ impl Samples {
         })
     }
 
-    fn csv(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        let mut bytes = Vec::new();
-        py.detach(|| OutputFormat::Csv.write(&mut bytes, &self.0))?;
-        Ok(bytes)
+    fn columns<'py>(&self, py: Python<'py>) -> Vec<(String, frame::Made<'py>)> {
+        frame::columns(py, py.detach(|| PointTable::of(&self.0)))
     }
 
     /// Gives what the format cannot hold.

@@ -3,6 +3,7 @@
 mod convert;
 mod corpus;
 mod dtw;
+mod frame;
 mod recognition;
 mod runtime;
 mod som;
@@ -27,7 +28,7 @@ mod _core {
 
     #[pymodule_export]
     use super::{
-        corpus::{Ink, Samples, spreadsheet_text},
+        corpus::{Ink, Samples},
         dtw::dtw_matrix,
         recognition::Recognizer,
         run_command,

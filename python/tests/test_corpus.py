@@ -53,6 +53,16 @@ def test_a_frame_may_have_the_headers_of_a_table():
     assert (sample.writer, [len(stroke) for stroke in sample.strokes]) == ("p", [2, 1])
 
 
+@pytest.mark.parametrize("dtype", ["int64", "uint8", "float32", "Int64", "Float64", "category", "object", "str"])
+def test_a_frame_may_have_any_dtype(dtype):
+    frame = pd.DataFrame({"stroke": 1, "x": [0, 1, 2], "y": [4, 2, 7]}).astype(dtype)
+    times = pd.Timestamp("2020-01-01") + pd.to_timedelta([0, 10, 20], "ms")
+    [sample] = Corpus.from_frame(frame.assign(writer=2**60 + 1, label=None, time=times), kind="text")
+    assert (sample.writer, sample.label) == (str(2**60 + 1), None)
+    [stroke] = sample.strokes
+    assert stroke - [0, 0, stroke[0, 2]] == pytest.approx(np.array([[0, 4, 0], [1, 2, 0.01], [2, 7, 0.02]]), abs=1e-5)
+
+
 def test_reading_warns_or_stops_and_names_the_place(tmp_path):
     path = tmp_path / "ink.jsonl"
     path.write_text('{"writer": "w", "kind": "text", "strokes": [[[0, 0]]]}\n{"strokes": 3}\n')

@@ -23,7 +23,7 @@ pub struct Input {
     pub reading: Reading,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Reading {
     /// What a bad file or sample does to the run [default: skip; for convert, stop]
     #[arg(long, value_name = "WHAT", help_heading = "Reading")]
@@ -42,7 +42,7 @@ pub struct Reading {
     conditions: Vec<Assignment>,
     /// Leave out the samples whose ids this file lists, one a line
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
-    exclude: Option<PathBuf>,
+    pub exclude: Option<PathBuf>,
     /// Points a second, for files that do not say
     #[arg(long, value_name = "HZ", help_heading = "Reading")]
     rate: Option<f64>,
@@ -52,6 +52,8 @@ pub struct Reading {
     /// The headers of a table's columns, as in x=PosX,y=PosY,t_ms=Clock
     #[arg(long, value_name = "FIELD=HEADER", value_delimiter = ',', help_heading = "Reading")]
     columns: Vec<Assignment>,
+    #[arg(skip)]
+    pub ignores_writers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -162,6 +164,7 @@ impl Reading {
             rate: self.rate,
             y_axis: self.y_axis.map(|way| if way == Way::Up { YAxis::Up } else { YAxis::Down }),
             columns: self.columns.clone(),
+            ignores_writers: self.ignores_writers,
         }
     }
 }

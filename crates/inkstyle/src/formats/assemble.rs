@@ -95,7 +95,7 @@ fn note_assumptions(files: &[ReadFile], options: &ReadOptions, corpus: &mut Corp
         extension: candidate.extension(),
     };
     let unnamed: Vec<_> = files.iter().filter(|file| file.named_by_stem).map(unnamed).collect();
-    if let Some(first) = unnamed.first() {
+    if let Some(first) = unnamed.first().filter(|_| !options.ignores_writers) {
         corpus.suggested_pattern = path_pattern::suggest(&unnamed).filter(|_| options.path_pattern.is_none());
         let remedy = match &corpus.suggested_pattern {
             Some(pattern) => format!("the names seem to hold more than that: try --path-pattern '{pattern}'"),

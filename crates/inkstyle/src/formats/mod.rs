@@ -37,5 +37,6 @@ pub use options::{Assignment, OnError, ReadOptions, YAxis};
 pub use output::OutputFormat;
 pub use path_pattern::PathPattern;
 pub use read::{from_samples, read, read_bytes};
-pub use selection::read_ids;
-pub use table::{plain_text, spreadsheet_text};
+pub use selection::{Exclusions, read_ids};
+pub(crate) use table::spreadsheet_text;
+pub use table::{PointColumn, PointTable};

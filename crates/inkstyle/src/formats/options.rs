@@ -25,6 +25,8 @@ pub struct ReadOptions {
     pub y_axis: Option<YAxis>,
     /// The headers of a table's columns, by field.
     pub columns: Vec<Assignment>,
+    /// The job does not ask who wrote the ink, so files that name no writer need no warning.
+    pub ignores_writers: bool,
 }
 
 /// What a bad file or sample does to the run.

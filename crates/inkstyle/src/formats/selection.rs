@@ -31,21 +31,43 @@ fn ids_with_lines(list: &Path) -> Result<BTreeMap<String, Option<u32>>> {
     Ok(lines.filter_map(|(line, number)| Some((id_in(line)?, Some(number)))).collect())
 }
 
+/// A list of samples to leave out, which may be spread over several corpora.
+pub struct Exclusions {
+    file: Arc<str>,
+    /// Each id with its line, until a sample has had it.
+    listed: BTreeMap<String, Option<u32>>,
+}
+
+impl Exclusions {
+    /// Reads the list, as [`read_ids`] does.
+    pub fn read(list: &Path) -> Result<Self> {
+        Ok(Self { file: list.to_string_lossy().into(), listed: ids_with_lines(list)? })
+    }
+
+    /// Whether the sample with this id is to be left out.
+    pub fn takes(&mut self, id: &str) -> bool {
+        self.listed.get_mut(id).map(Option::take).is_some()
+    }
+
+    /// Fails if the list has an id that no sample had.
+    pub fn finish(self) -> Result<()> {
+        let ids = self.listed.iter().filter(|(id, _)| !id.starts_with('#'));
+        let unmet = ids.filter_map(|(id, line)| Some(((*line)?, id)));
+        let Some((line, id)) = unmet.clone().min() else { return Ok(()) };
+        let message = format!("no sample has the id {} ({} in all)", quoted(id), counted(unmet.count(), "unknown id"));
+        Err(Fault::new(line, message).in_file(&self.file).into())
+    }
+}
+
 /// Leaves out the samples whose ids `list` holds.
 pub fn exclude(items: &mut Vec<Item>, list: &Path) -> Result<()> {
-    let mut listed = ids_with_lines(list)?;
-    items.retain(|item| {
-        let id = match item {
-            Item::Draft(draft) => Some(&draft.sample.id),
-            Item::BadSample { id, .. } => id.as_ref(),
-            Item::BadFile(_) => None,
-        };
-        id.and_then(|id| listed.get_mut(id)).map(Option::take).is_none()
+    let mut exclusions = Exclusions::read(list)?;
+    items.retain(|item| match item {
+        Item::Draft(draft) => !exclusions.takes(&draft.sample.id),
+        Item::BadSample { id: Some(id), .. } => !exclusions.takes(id),
+        _ => true,
     });
-    let unmet = listed.iter().filter(|(id, _)| !id.starts_with('#')).filter_map(|(id, line)| Some(((*line)?, id)));
-    let Some((line, id)) = unmet.clone().min() else { return Ok(()) };
-    let message = format!("no sample has the id {} ({} in all)", quoted(id), counted(unmet.count(), "unknown id"));
-    Err(Fault::new(line, message).in_file(&list.to_string_lossy().into()).into())
+    exclusions.finish()
 }
 
 /// Keeps the samples that have, for each field named, one of its values.

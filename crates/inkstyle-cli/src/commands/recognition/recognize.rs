@@ -39,13 +39,14 @@ struct Line<'a> {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+    pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
         let recognizer = Recognizer::load(&self.recognizer)?;
         let open =
             |path: &Path| if self.adapt && !path.exists() { Ok(Profile::default()) } else { Profile::load(path) };
         let profile = self.profile.as_deref().map(open).transpose()?;
         let known = recognizer.labels().iter().chain(profile.iter().flat_map(Profile::labels));
         let choices = Choices { top: self.top.get(), classes: self.classes(&known.map(|label| &**label).collect()) };
+        self.input.reading.ignores_writers = !self.adapt;
         let (corpus, terminal) = (self.input.read(context)?, &context.terminal);
         if self.adapt && corpus.samples.iter().all(|sample| sample.label.is_none()) {
             terminal.warn("no sample has a label, so --adapt learns nothing");

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use inkstyle::Error;
 use inkstyle::base::{Saved, counted};
+use inkstyle::formats::Exclusions;
 use inkstyle::ink::{Corpus, Sample};
 use inkstyle::writers::Gallery;
 use inkstyle_report::evidence::{self, ratio, support};
@@ -35,7 +37,7 @@ impl Arguments {
             report::check_output(&self.reading, &[self.a.clone(), self.b.clone()], path)?;
         }
         let gallery = Gallery::load(&self.gallery)?;
-        let (first, second) = (self.read(&self.a, context)?, self.read(&self.b, context)?);
+        let [first, second] = self.read_both(context)?;
         let [a, b] = [&first, &second].map(|corpus| corpus.samples.iter().collect::<Vec<&Sample>>());
         let terminal = &context.terminal;
         let comparison = gallery.compare(&a, &b, terminal)?;
@@ -70,15 +72,28 @@ impl Arguments {
         Ok(terminal.table(&[], rows.map(|(name, value)| vec![name.into(), value]))?)
     }
 
-    fn read(&self, path: &PathBuf, context: &Context) -> anyhow::Result<Corpus> {
-        let corpus = self.reading.read(std::slice::from_ref(path), context)?;
-        let writers = corpus.writers();
-        if writers.len() > 1 {
-            let (path, writers) = (path.display(), some_of(&writers));
-            context
-                .terminal
-                .warn(format_args!("{path} names several writers ({writers}); its ink is taken for one person's"));
-        }
-        Ok(corpus)
+    fn read_both(&self, context: &Context) -> anyhow::Result<[Corpus; 2]> {
+        // One list serves both inks, so an id need only be in either.
+        let mut reading = self.reading.clone();
+        let mut exclusions = reading.exclude.take().as_deref().map(Exclusions::read).transpose()?;
+        reading.ignores_writers = true;
+        let mut read = |path: &PathBuf| {
+            let mut corpus = reading.read(std::slice::from_ref(path), context)?;
+            if let Some(exclusions) = &mut exclusions {
+                corpus.samples.retain(|sample| !exclusions.takes(&sample.id));
+                corpus.gaps.retain(|gap| !gap.id.as_ref().is_some_and(|id| exclusions.takes(id)));
+            }
+            let (path, writers) = (path.display(), corpus.writers());
+            ensure!(!writers.is_empty(), "{path}: no sample is left to work on");
+            if writers.len() > 1 {
+                let writers = some_of(&writers);
+                let warning = format!("{path} names several writers ({writers}); its ink is taken for one person's");
+                context.terminal.warn(warning);
+            }
+            Ok(corpus)
+        };
+        let both = [read(&self.a)?, read(&self.b)?];
+        exclusions.map(Exclusions::finish).transpose()?;
+        Ok(both)
     }
 }

@@ -33,11 +33,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+    pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
         if let Some(path) = &self.report {
             report::check_output(&self.input.reading, &self.input.data, path)?;
         }
         let gallery = Gallery::load(&self.gallery)?;
+        self.input.reading.ignores_writers = self.one_query;
         let corpus = self.input.read(context)?;
         let mut queries: Vec<(&str, Vec<&Sample>)> =
             corpus.by_writer(|_| true).into_iter().map(|(id, own)| (&**id, own)).collect();

@@ -9,9 +9,9 @@ mod workbook;
 mod write;
 mod writers;
 
-pub use cell::{plain_text, spreadsheet_text};
+pub use cell::spreadsheet_text;
 pub use columns::check_choices;
 pub use read::{read, read_workbook, recognises};
 pub use workbook::is_workbook;
-pub use write::write;
+pub use write::{PointColumn, PointTable, write};
 pub use writers::add_writers_table;
