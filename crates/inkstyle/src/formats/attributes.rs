@@ -9,6 +9,9 @@ use crate::ink::Attributes;
 /// A name in lower case, with `_` between its words.
 pub fn plain_name(name: &str) -> String {
     let lower = name.to_lowercase();
+    if lower.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return lower;
+    }
     lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
 

@@ -1,6 +1,7 @@
 //! XML as a tree of bounded depth. No DTD is read, so no entity but XML's own five has a meaning.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
@@ -15,12 +16,14 @@ pub struct Element<'a> {
     pub text: Cow<'a, str>,
     pub children: Vec<Element<'a>>,
     pub line: u32,
+    /// Where the name lies in the tag.
+    name: Range<u32>,
 }
 
 impl Element<'_> {
     /// The name without its prefix.
     pub fn name(&self) -> &str {
-        self.tag.local_name().into_inner()
+        &self.tag[self.name.start as usize..self.name.end as usize]
     }
 
     /// The attributes, named without their prefixes.
@@ -80,7 +83,15 @@ pub fn parse(text: &str) -> Result<Element<'_>, Fault> {
                 } else if count > limits::XML_ELEMENTS {
                     return Err(fault(format!("there are more elements than the limit of {}", limits::XML_ELEMENTS)));
                 }
-                open.push(Element { tag, text: Cow::Borrowed(""), children: Vec::new(), line });
+                let [whole, local] =
+                    [tag.name().into_inner(), tag.local_name().into_inner()].map(|name| name.len() as u32);
+                open.push(Element {
+                    tag,
+                    text: Cow::Borrowed(""),
+                    children: Vec::new(),
+                    line,
+                    name: whole - local..whole,
+                });
             }
             Event::Text(text) => piece = Some(text.into_inner()),
             Event::CData(text) => piece = Some(text.into_inner()),

@@ -1,5 +1,6 @@
 //! What annotations say. The standard leaves them open, so each corpus has its own names.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::formats::attributes::{self, plain_name};
@@ -32,17 +33,39 @@ pub struct Annotations {
     pub circumstances: Circumstances,
 }
 
+/// Sample after sample repeats its writer's attributes, which then need no second look.
+#[derive(Default)]
+pub struct LastAttributes {
+    given: Vec<(String, String)>,
+    usual: Option<Arc<Attributes>>,
+}
+
+impl LastAttributes {
+    fn collect(&mut self, pairs: Vec<(&str, &str)>) -> Option<Arc<Attributes>> {
+        if !self.given.iter().map(|(name, value)| (&**name, &**value)).eq(pairs.iter().copied()) {
+            self.given = pairs.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+            self.usual = attributes::collect(pairs);
+        }
+        self.usual.clone()
+    }
+}
+
 impl Annotations {
-    pub fn of(element: &Element, outer: &Circumstances, findings: &mut Findings) -> Self {
+    pub fn of(element: &Element, outer: &Circumstances, findings: &mut Findings, last: &mut LastAttributes) -> Self {
         let pairs = pairs(element);
         let mut own = Self { circumstances: outer.clone(), ..Self::default() };
         let mut personal = Vec::new();
         // In reverse, so that the first of two counts.
         for (name, value) in pairs.iter().rev().filter(|(_, value)| !value.is_empty()) {
             let around = &mut own.circumstances;
-            match plain_name(name).replace('_', "").as_str() {
-                _ if name.starts_with(ATTRIBUTE_PREFIX) => personal.push((&name[ATTRIBUTE_PREFIX.len()..], &**value)),
-                "id" | "sampleid" => own.id = Some(value.clone()),
+            if let Some(attribute) = name.strip_prefix(ATTRIBUTE_PREFIX) {
+                personal.push((attribute, &**value));
+                continue;
+            }
+            let mut plain = plain_name(name);
+            plain.retain(|sign| sign != '_');
+            match plain.as_str() {
+                "id" | "sampleid" => own.id = Some(value.to_string()),
                 "truth" | "tgtruth" | "groundtruth" | "label" | "normalizedlabel" | "transcription" | "literal" => {
                     own.label = findings.name(value);
                 }
@@ -70,30 +93,30 @@ impl Annotations {
         let same_writer = outer.writer.is_none() || outer.writer == own.circumstances.writer;
         if !personal.is_empty() || !same_writer {
             let inherited = outer.attributes.iter().filter(|_| same_writer).flat_map(|all| all.iter());
-            own.circumstances.attributes = attributes::collect(inherited.map(|(n, v)| (&**n, &**v)).chain(personal));
+            own.circumstances.attributes = last.collect(inherited.map(|(n, v)| (&**n, &**v)).chain(personal).collect());
         }
         own
     }
 }
 
 /// The names and values of an element's own annotations, in order.
-fn pairs(element: &Element) -> Vec<(String, String)> {
-    let text = |element: &Element| match element.attribute("space") {
-        Some(space) if space == "preserve" => element.text.to_string(),
-        _ => element.text.trim().into(),
+fn pairs<'e>(element: &'e Element) -> Vec<(Cow<'e, str>, Cow<'e, str>)> {
+    let text = |element: &'e Element| match element.attribute("space") {
+        Some(space) if space == "preserve" => &*element.text,
+        _ => element.text.trim(),
     };
     let mut pairs = Vec::new();
     for annotation in &element.children {
         let kind = || annotation.attribute("type").unwrap_or_default();
         match annotation.name() {
-            "annotation" => pairs.push((kind().into(), text(annotation))),
+            "annotation" => pairs.push((kind(), text(annotation).into())),
             "annotationXML" if annotation.child("math").is_none() => {
                 let describes_writer = kind().to_lowercase().contains("writer");
                 pairs.extend(annotation.descendants().skip(1).map(|field| match field.name() {
                     // Office's level of analysis.
-                    "context" => ("type".into(), field.attribute("type").unwrap_or_default().into()),
-                    "name" | "id" if describes_writer => ("writer".into(), without_item(&text(field)).into()),
-                    name => (name.into(), text(field)),
+                    "context" => ("type".into(), field.attribute("type").unwrap_or_default()),
+                    "name" | "id" if describes_writer => ("writer".into(), without_item(text(field)).into()),
+                    name => (name.into(), text(field).into()),
                 }));
             }
             _ => {}

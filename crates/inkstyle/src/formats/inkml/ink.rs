@@ -47,14 +47,16 @@ pub struct Ink<'e> {
 
 impl<'e> Ink<'e> {
     pub fn of(root: &'e Element<'e>, budget: Budget) -> Result<Self, Fault> {
-        let (traces, indices, formats, states) = Default::default();
-        let mut ink = Self { ids: Ids::of(root), traces, indices, formats, states, budget, surplus: None };
         // Files often define one format or source and never refer to it.
         let only = |name| {
             let mut all = root.descendants().filter(|element| element.name() == name);
             all.next().filter(|_| all.next().is_none())
         };
-        ink.gather(root, Context { format: only("traceFormat"), source: only("inkSource") })?;
+        let (ids, context) =
+            rayon::join(|| Ids::of(root), || Context { format: only("traceFormat"), source: only("inkSource") });
+        let (traces, indices, formats, states) = Default::default();
+        let mut ink = Self { ids, traces, indices, formats, states, budget, surplus: None };
+        ink.gather(root, context)?;
         Ok(ink)
     }
 

@@ -1,6 +1,6 @@
 //! Groups to samples: the characters, and the finest level above them as text.
 
-use super::annotations::{Annotations, Circumstances};
+use super::annotations::{Annotations, Circumstances, LastAttributes};
 use super::ink::{Ink, Piece, holds_ink};
 use crate::formats::draft::{Draft, Fault, Findings};
 use crate::formats::kind;
@@ -14,8 +14,8 @@ pub fn read(text: &str, findings: &mut Findings) -> Result<(), Fault> {
     if let Some(line) = ink.surplus {
         findings.warn(line, "the points have more values than there are channels; the surplus was left out");
     }
-    let mut reader = Reader { used: vec![false; ink.trace_count()], ink, findings };
-    let whole = Annotations::of(&root, &Circumstances::default(), reader.findings);
+    let mut reader = Reader { used: vec![false; ink.trace_count()], ink, findings, last: LastAttributes::default() };
+    let whole = Annotations::of(&root, &Circumstances::default(), reader.findings, &mut reader.last);
     let coarsest = reader.visit_groups(&root, &whole, false)?;
     let is_sample = coarsest.is_none() || (coarsest == Some(Kind::Character) && whole.label.is_some());
     let mut pieces = Vec::new();
@@ -40,6 +40,7 @@ pub fn read(text: &str, findings: &mut Findings) -> Result<(), Fault> {
 struct Reader<'e, 'f> {
     ink: Ink<'e>,
     findings: &'f mut Findings,
+    last: LastAttributes,
     /// Whether each trace is in some sample.
     used: Vec<bool>,
 }
@@ -55,7 +56,7 @@ impl<'e> Reader<'e, '_> {
         let labelled = labelled || outer.label.is_some();
         let mut coarsest = None;
         for group in parent.children.iter().filter(holds_ink).filter(|child| !child.children.is_empty()) {
-            let own = Annotations::of(group, &outer.circumstances, self.findings);
+            let own = Annotations::of(group, &outer.circumstances, self.findings, &mut self.last);
             let within = self.visit_groups(group, &own, labelled)?;
             let is_marked = own.label.is_some() || own.level.is_some();
             let is_sample = match within {

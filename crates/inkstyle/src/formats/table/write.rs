@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::spreadsheet_text;
 use crate::base::Result;
 use crate::formats::points::{number, write_number};
@@ -10,8 +12,8 @@ use crate::formats::time::TimeSteps;
 use crate::formats::{ReadOptions, read_bytes};
 use crate::ink::{Corpus, Kind, Sample, Stroke};
 
-/// Samples whose rows are held at once while writing.
-const BATCH: usize = 64;
+/// Samples that one thread turns into rows at a time.
+const BATCH: usize = 16;
 
 /// The columns of a table with one point a row, each under its header. All have one length.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,11 +110,13 @@ pub fn write(out: &mut dyn Write, corpus: &Corpus) -> io::Result<()> {
     // The mark makes Excel read UTF-8.
     let mark = if fields.iter().all(is_ascii) { "" } else { "\u{feff}" };
     write!(out, "{mark}{}", PointTable::with(&fields, &[]).header())?;
-    let mut rows = Vec::new();
-    for batch in samples.chunks(BATCH) {
-        rows.clear();
-        PointTable::with(&fields, batch).append_rows(&mut rows);
-        out.write_all(&rows)?;
+    let rows_of = |samples| {
+        let mut rows = Vec::new();
+        PointTable::with(&fields, samples).append_rows(&mut rows);
+        rows
+    };
+    for batch in samples.chunks(32 * BATCH) {
+        batch.par_chunks(BATCH).map(rows_of).collect::<Vec<_>>().iter().try_for_each(|rows| out.write_all(rows))?;
     }
     Ok(())
 }
