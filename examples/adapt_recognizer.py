@@ -7,9 +7,8 @@ letters = [sample for sample in corpus if sample.label and sample.label.islower(
 newcomer = corpus.writers[-1]
 own = [sample for sample in letters if sample.writer == newcomer]
 lessons, test = own[::2], own[1::2]
-labels = [sample.label for sample in test]
 
 recognizer = inkstyle.Recognizer().fit([sample for sample in letters if sample.writer != newcomer])
-print(f"{newcomer}, before adapting: {recognizer.score(test, labels):.0%} right")
+print(f"{newcomer}, before adapting: {recognizer.score(test):.0%} right")
 recognizer.partial_fit(lessons)
-print(f"{newcomer}, after {len(lessons)} confirmed letters: {recognizer.score(test, labels):.0%} right")
+print(f"{newcomer}, after {len(lessons)} confirmed letters: {recognizer.score(test):.0%} right")

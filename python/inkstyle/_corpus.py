@@ -40,6 +40,8 @@ class Reading(TypedDict, total=False):
 def reading_json(given: Reading) -> str:
     if unknown := given.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if not all(isinstance(given.get(name), str | os.PathLike | None) for name in ("writers_table", "exclude")):
+        raise InputError("writers_table and exclude are paths of files")
     conditions = [
         (field, str(value))
         for field, values in given.get("where", {}).items()
@@ -53,7 +55,10 @@ def reading_json(given: Reading) -> str:
 
 
 def path_list(paths: Path | Iterable[Path]) -> list[Path]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if hasattr(paths, "columns") or not all(isinstance(path, str | os.PathLike) for path in listed):
+        raise InputError("expected paths; Corpus(samples) and Corpus.from_frame(frame) take ink that is in memory")
+    return listed
 
 
 def report_reading(facts: dict[str, Any]) -> None:
@@ -168,6 +173,8 @@ class Corpus(Sequence[Sample]):
         inks = [sample._ink if isinstance(sample, Sample) else None for sample in samples]
         if None in inks:
             raise InputError("a Corpus holds Samples; Corpus.from_arrays takes lists of strokes")
+        if not isinstance(attributes, Mapping | None):
+            raise InputError("attributes maps each writer to a dict, as frame.to_dict('index') does")
         known = {
             str(who): {k: str(v) for k, v in own.items() if v is not None} for who, own in (attributes or {}).items()
         }

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 def columns_of(frame: pd.DataFrame) -> "list[tuple[str, _Column]]":
     def column(values: "pd.Series[Any]") -> "_Column":
+        if pd.api.types.is_timedelta64_dtype(values):
+            values = values.dt.total_seconds()
         if pd.api.types.is_float_dtype(values):
             return values.to_numpy(np.float64, na_value=np.nan)
         # Whole numbers go as text too: an id may have more digits than a float holds.

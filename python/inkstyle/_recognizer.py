@@ -10,7 +10,7 @@ from . import _core
 from ._arrays import Strokes
 from ._corpus import Path, Sample, inks_of
 from ._settings import seed_of
-from ._targets import ink_tags, names, targets
+from ._targets import accuracy, ink_tags, names, targets
 
 
 class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -73,6 +73,12 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_none(self, X: Iterable[Sample | Strokes]) -> NDArray[np.float64]:
         """The probability of "none of these": a scribble, or a sign that was never learnt."""
         return self._probabilities(X)[:, -1].astype(np.float64)
+
+    def score(
+        self, X: Iterable[Sample | Strokes], y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> float:
+        """The share of the predictions that are ``y``, by default each sample's own label."""
+        return accuracy(self, X, y, sample_weight, "label")
 
     def save(self, path: Path) -> None:
         """Writes the recogniser that ``inkstyle recognize`` takes; ``save_profile`` keeps the adaptation."""

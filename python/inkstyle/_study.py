@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._corpus import Corpus, Path, Reading, path_list, read, reading_json
+from ._corpus import Corpus, Path, Reading, Sample, path_list, read, reading_json
 from ._settings import map_options, seed_of
 from .errors import InkWarning, SettingsError, TooLittleDataError
 
@@ -168,7 +168,7 @@ def analyze(
     return study
 
 
-def place(study: Study | Path, corpus: Corpus) -> list[dict[str, Any]]:
+def place(study: Study | Path, corpus: Iterable[Sample]) -> list[dict[str, Any]]:
     """Puts new writers on the maps of a study, or of a folder of results; gives what ``place --json`` prints."""
     model = study._study.model() if isinstance(study, Study) else _core.Model.load(study)
-    return list(json.loads(model.place(corpus._samples)))
+    return list(json.loads(model.place((corpus if isinstance(corpus, Corpus) else Corpus(corpus))._samples)))

@@ -1,10 +1,11 @@
 """What the two classifiers share: ``y`` of any type, named by text in the library and its files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
@@ -29,6 +30,15 @@ def targets(items: Sequence[object], y: ArrayLike | None, field: str) -> NDArray
 
 def names(values: NDArray[Any]) -> list[str]:
     return [str(value) for value in values.tolist()]
+
+
+def accuracy(estimator: Any, X: Iterable[Any], y: ArrayLike | None, weights: ArrayLike | None, field: str) -> float:
+    items = list(X)
+    truth, found = targets(items, y, field), estimator.predict(items)
+    # A saved file names its classes by text, whatever they were fitted as.
+    if found.dtype.kind in "OU":
+        return float(accuracy_score(names(truth), names(found), sample_weight=weights))
+    return float(accuracy_score(truth, found, sample_weight=weights))
 
 
 def ink_tags(tags: Any) -> Any:

@@ -11,7 +11,7 @@ from . import _core
 from ._arrays import Strokes
 from ._corpus import Kind, Path, Sample, inks_of
 from ._settings import seed_of
-from ._targets import ink_tags, names, targets
+from ._targets import accuracy, ink_tags, names, targets
 
 Query: TypeAlias = Sample | Strokes | Iterable[Sample]
 
@@ -58,6 +58,10 @@ class WriterIdentifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         [(candidates, rest)] = self._answers([query])
         fields = ("writer", "score", "log10_lr", "at_bound")
         return {"candidates": [dict(zip(fields, found, strict=True)) for found in candidates[:top]], **json.loads(rest)}
+
+    def score(self, X: Iterable[Query], y: ArrayLike | None = None, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the predictions that are ``y``, by default each sample's own writer."""
+        return accuracy(self, X, y, sample_weight, "writer")
 
     def save(self, path: Path) -> None:
         """Writes the gallery that ``inkstyle identify`` takes."""

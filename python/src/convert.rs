@@ -1,8 +1,6 @@
 //! Values between Python and the library.
 
-use std::path::Path;
-
-use inkstyle::base::{Location, Matrix, Problem, Saved, is_own_output};
+use inkstyle::base::{Location, Matrix, Problem, Saved};
 use inkstyle::{Error, Result};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -51,15 +49,4 @@ pub fn saved_bytes(value: &impl Saved) -> PyResult<Vec<u8>> {
 
 pub fn from_saved_bytes<T: Saved>(bytes: &[u8]) -> PyResult<T> {
     T::from_bytes(bytes).map_err(|fault| raised(Error::Saved { path: "pickle".into(), fault }))
-}
-
-/// Saves, unless that would replace a file that inkstyle did not write.
-pub fn save(value: &impl Saved, path: &Path) -> Result<()> {
-    if path.symlink_metadata().is_ok() && !is_own_output(path) {
-        return Err(Error::WouldOverwrite(format!(
-            "{}: inkstyle did not write this file, and will not replace it",
-            path.display()
-        )));
-    }
-    value.save(path)
 }

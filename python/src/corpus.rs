@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use inkstyle::base::write_atomically;
 use inkstyle::formats::{self, Assignment, Inventory, OnError, OutputFormat, PointTable, ReadOptions, YAxis};
 use inkstyle::ink::{Attributes, Corpus, Kind, Sample, Shape, Stroke};
 use inkstyle::synthetic::Population;
@@ -282,12 +281,13 @@ impl Samples {
             let is_input = |input: &str| {
                 Path::new(input).canonicalize().is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
             };
-            if path.symlink_metadata().is_ok() && (inputs.into_iter().any(is_input) || !format.wrote(&path)) {
+            if inputs.into_iter().any(is_input) {
                 return Err(Error::WouldOverwrite(format!(
-                    "{shown}: this is an input, or a file that inkstyle did not write"
+                    "{shown}: this is one of the inputs; choose another output"
                 )));
             }
-            write_atomically(&path, |out| format.write(out, &self.0))?;
+            format.check_replaceable(&path)?;
+            format.save(&path, &self.0)?;
             Ok(format.losses(&self.0))
         })
     }

@@ -8,7 +8,7 @@ use numpy::PyArray2;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::convert::{array, from_saved_bytes, save, saved_bytes};
+use crate::convert::{array, from_saved_bytes, saved_bytes};
 use crate::corpus::Ink;
 use crate::runtime::run;
 
@@ -70,7 +70,7 @@ impl Recognizer {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, profile: bool) -> PyResult<()> {
-        run(py, |_| if profile { save(self.adapter.profile(), &path) } else { save(&self.trained, &path) })
+        run(py, |_| if profile { self.adapter.profile().save(&path) } else { self.trained.save(&path) })
     }
 
     fn labels(&self) -> Vec<String> {

@@ -8,7 +8,7 @@ use pyo3::types::PyType;
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::convert::{from_saved_bytes, save, saved_bytes};
+use crate::convert::{from_saved_bytes, saved_bytes};
 use crate::corpus::Ink;
 use crate::runtime::run;
 
@@ -44,7 +44,7 @@ impl Gallery {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        run(py, |_| save(&self.0, &path))
+        run(py, |_| self.0.save(&path))
     }
 
     fn writers(&self) -> Vec<&str> {

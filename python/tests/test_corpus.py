@@ -76,3 +76,15 @@ def test_reading_warns_or_stops_and_names_the_place(tmp_path):
         inkstyle.read(path, on_error="ignore")
     with pytest.raises(inkstyle.OverwriteError):
         Corpus([Sample([LINE])]).save(path)
+
+
+def test_ink_in_memory_is_not_taken_for_paths():
+    corpus = Corpus.from_arrays([[LINE]], kind="text")
+    for data in (corpus.to_frame(), list(corpus)):
+        with pytest.raises(InputError, match="from_frame"):
+            inkstyle.analyze(data)
+
+
+def test_a_frames_time_may_be_a_duration():
+    frame = pd.DataFrame({"writer": "w", "stroke": 1, "x": [0, 1], "y": 0, "t": pd.to_timedelta([0, 10], "ms")})
+    assert Corpus.from_frame(frame, kind="text")[0].strokes[0][:, 2].tolist() == [0, 0.01]

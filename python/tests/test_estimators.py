@@ -103,3 +103,13 @@ def test_the_identifier_cross_validates_pickles_and_shares_its_files(words, comm
     answer = WriterIdentifier.load(tmp_path / "g").identify(query)
     assert (answer["match"], answer["calibration"]) == (printed["match"], printed["calibration"])
     assert answer["candidates"][0]["log10_lr"] == pytest.approx(printed["candidates"][0]["log10_lr"], abs=1e-3)
+
+
+def test_score_takes_the_samples_own_labels_and_survives_saving(tmp_path):
+    digits = [sample for sample in inkstyle.synthetic_corpus(4, words=0) if sample.label in "01"]
+    assert cross_val_score(Recognizer(), digits, cv=2, error_score="raise").min() > 0.9
+    numbers = [int(sample.label) for sample in digits]
+    Recognizer().fit(digits, numbers).save(tmp_path / "digits")
+    assert Recognizer.load(tmp_path / "digits").score(digits, numbers) == 1
+    with pytest.raises(inkstyle.OverwriteError, match="this is a recogniser"):
+        WriterIdentifier().fit(digits).save(tmp_path / "digits")

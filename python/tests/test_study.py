@@ -53,3 +53,10 @@ def test_an_example_runs(example, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", [str(example)])
     runpy.run_path(str(example), run_name="__main__")
     assert "synthetic" in capsys.readouterr().out
+
+
+def test_a_dot_has_no_place():
+    corpus = inkstyle.synthetic_corpus(8, samples_per_class=0, words=6)
+    dot = inkstyle.Sample([[[0, 0]]], writer="dot", kind="text")
+    places = inkstyle.place(inkstyle.analyze(corpus), [dot, corpus[0]])
+    assert [place["row"] is None for place in places] == [True, False]

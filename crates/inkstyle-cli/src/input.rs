@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use inkstyle::base::{counted, is_own_output};
+use inkstyle::base::{OutputKind, counted};
 use inkstyle::formats::{self, Assignment, OnError, PathPattern, ReadOptions, YAxis};
 use inkstyle::ink::{Corpus, Kind};
 use inkstyle::strokes::SplitBy;
@@ -37,7 +37,7 @@ pub struct Reading {
     /// Take what the files lack from their paths, as in '{writer}_s{session}_{task}.svc'; also {label} and *
     #[arg(long, value_name = "PATTERN", help_heading = "Reading")]
     path_pattern: Option<PathPattern>,
-    /// Keep only matching samples; repeat it for other fields, or for other values of one
+    /// Keep only matching samples, or with != the others; repeat it for other fields, or for other values of one
     #[arg(long = "where", value_name = "FIELD=VALUE", help_heading = "Reading")]
     conditions: Vec<Assignment>,
     /// Leave out the samples whose ids this file lists, one a line
@@ -93,9 +93,9 @@ impl Input {
         Ok(corpus)
     }
 
-    /// Refuses an output that is an input, or a file that inkstyle did not write.
-    pub fn check_output(&self, path: &Path) -> anyhow::Result<()> {
-        self.reading.check_output(&self.data, path)
+    /// Refuses an output that is an input, or anything but an earlier output of its kind.
+    pub fn check_output(&self, path: &Path, kind: OutputKind) -> anyhow::Result<()> {
+        self.reading.check_output(&self.data, path, kind)
     }
 }
 
@@ -129,25 +129,22 @@ impl Reading {
     }
 
     /// As [`Input::check_output`], for commands with their own positional inputs.
-    pub fn check_output(&self, inputs: &[PathBuf], path: &Path) -> anyhow::Result<()> {
-        let is_own = is_own_output(path);
+    pub fn check_output(&self, inputs: &[PathBuf], path: &Path, kind: OutputKind) -> anyhow::Result<()> {
+        let replaceable = kind.check(path);
         // A folder's earlier page or saved file is no ink, so only a name makes it an input.
-        let inputs: Vec<_> = inputs.iter().filter(|input| !(is_own && input.is_dir())).cloned().collect();
-        self.check_replacing(&inputs, path, || is_own)
+        let inputs: Vec<_> = inputs.iter().filter(|input| !(replaceable.is_ok() && input.is_dir())).cloned().collect();
+        self.check_no_input(&inputs, path)?;
+        Ok(replaceable?)
     }
 
-    pub fn check_replacing(&self, inputs: &[PathBuf], path: &Path, is_own: impl Fn() -> bool) -> anyhow::Result<()> {
+    /// Refuses an output that is a folder or an input.
+    pub fn check_no_input(&self, inputs: &[PathBuf], path: &Path) -> anyhow::Result<()> {
         let inputs: Vec<_> = inputs.iter().chain(&self.writers_table).chain(&self.exclude).cloned().collect();
         match path.display() {
             _ if path.symlink_metadata().is_err() => Ok(()),
             shown if path.is_dir() => bail!("{shown}: this is a folder; the output is one file"),
             shown if formats::would_read(&inputs, path) => {
                 bail!("{shown}: this is one of the inputs; choose another output")
-            }
-            shown if !is_own() => {
-                bail!(
-                    "{shown}: inkstyle did not write this file, and will not replace it; remove it or choose another output"
-                )
             }
             _ => Ok(()),
         }

@@ -64,6 +64,11 @@ fn an_output_replaces_only_what_inkstyle_wrote() {
         assert!(run(&folder, arguments).2.contains("inkstyle did not write this file"));
         assert_eq!(content(&folder, arguments[3]), "x,y\n1,2\n");
     }
+    assert_eq!(run(&folder, &["convert", "in.jsonl", "-o", "b.jsonl"]).0, 0);
+    let corrected = content(&folder, "b.jsonl").replace(r#""writer":""#, r#""writer":"the "#);
+    fs::write(folder.path().join("b.jsonl"), &corrected).unwrap();
+    assert_eq!(run(&folder, &["convert", "in.jsonl", "-o", "b.jsonl"]).0, 1);
+    assert_eq!(content(&folder, "b.jsonl"), corrected);
     for input in ["./in.jsonl", "."] {
         assert!(run(&folder, &["convert", input, "-o", "in.jsonl"]).2.contains("one of the inputs"));
     }

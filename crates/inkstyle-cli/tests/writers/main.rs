@@ -110,11 +110,14 @@ fn nothing_is_replaced_by_mistake() {
     let desk = Desk::new();
     let before = ["gallery", "asked.jsonl"].map(|name| desk.read(name));
     for (line, status, complaint) in [
-        ("enroll new.jsonl -o gallery", 1, "pass --add to keep them, or --replace"),
+        ("enroll new.jsonl -o gallery", 1, "pass --add to keep it, or --replace"),
+        ("enroll known.jsonl -o gallery --where id!=synthetic-002-1", 1, "(by synthetic-002); pass --add"),
+        ("train known.jsonl -o gallery", 1, "this is a gallery"),
+        ("inspect known.jsonl --sheet gallery", 1, "this is a gallery"),
         ("enroll new.jsonl -o asked.jsonl", 1, "will not replace it"),
         ("enroll -o gallery --remove nobody", 1, "no writer \"nobody\""),
         ("enroll new.jsonl -o gallery --remove synthetic-002", 2, "together with --add"),
-        ("identify gallery asked.jsonl --report gallery", 1, "not a page"),
+        ("identify gallery asked.jsonl --report gallery", 1, "this is a gallery"),
         ("identify gallery asked.jsonl --report asked.jsonl", 1, "one of the inputs"),
         ("identify asked.jsonl asked.jsonl", 1, "expected a gallery"),
     ] {
@@ -125,6 +128,8 @@ fn nothing_is_replaced_by_mistake() {
     let answer = desk.run("identify gallery later.jsonl --json --report why.html", 0).json().remove(0);
     assert_eq!([&answer["match"], &answer["candidates"][0]["log10_lr"]], [&Value::Null; 2]);
     assert!(answer["calibration"] == "none" && desk.page("why.html").contains("No ratio"));
+    assert!(desk.run("inspect known.jsonl --sheet why.html", 1).err.contains("a page of another kind"));
+    desk.run("compare gallery new.jsonl later.jsonl --report why.html", 0);
 }
 
 #[test]

@@ -104,7 +104,12 @@ impl Changes {
         indices: &HashMap<&str, usize>,
         writers: &[Arc<str>],
     ) -> Result<(), String> {
-        let index = |id: &str| indices.get(id).copied().ok_or_else(|| format!("no sample has the id {id:?}"));
+        let index = |id: &str| {
+            indices
+                .get(id)
+                .copied()
+                .ok_or_else(|| format!("no sample has the id {id:?}, among those that were read and kept"))
+        };
         match finding {
             Finding::Label { id, label, likely, .. } => {
                 let index = index(&id)?;

@@ -12,7 +12,7 @@ mod words;
 pub use error::{Error, Location, Problem, Result};
 pub use matrix::Matrix;
 pub(crate) use matrix::settle_registers;
-pub use output::{ResultsFolder, is_own_output, write_atomically};
+pub use output::{OutputKind, ResultsFolder, not_ours, write_atomically};
 pub use progress::{Progress, Silent};
 pub use random::{Random, seeded};
 pub use saved::{Saved, SavedFault, SavedKind};

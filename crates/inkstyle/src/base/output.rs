@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::{Error, Result, saved};
+use super::{Error, Result, SavedKind};
 
 /// Lists the files in a results folder that inkstyle wrote, and so may replace.
 const MANIFEST: &str = ".inkstyle-results";
@@ -17,13 +17,48 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::R
     publish(stage(path, write)?, path)
 }
 
-/// Whether `path` is a saved file or a page that inkstyle wrote, and so may be replaced.
-pub fn is_own_output(path: &Path) -> bool {
-    const PAGE_MARK: &[u8] = br#"<meta name="generator" content="inkstyle">"#;
-    let mut start = Vec::new();
-    path.is_file()
-        && fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
-        && (start.starts_with(saved::MAGIC) || memchr::memmem::find(&start, PAGE_MARK).is_some())
+/// What a single output file is. It may replace only one of its own kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputKind {
+    /// A saved file.
+    Saved(SavedKind),
+    /// A page, by the name after `inkstyle` in its generator tag.
+    Page(&'static str),
+}
+
+impl OutputKind {
+    /// Fails if something else is at `path`.
+    pub fn check(self, path: &Path) -> Result<()> {
+        const PAGE_MARK: &str = r#"<meta name="generator" content="inkstyle "#;
+        if path.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        let mut start = Vec::new();
+        if path.is_file() {
+            fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).map_err(Error::io(path))?;
+        }
+        let text = String::from_utf8_lossy(&start);
+        let page = text.split_once(PAGE_MARK).and_then(|(_, rest)| rest.split('"').next());
+        let found = match (self, SavedKind::marked_in(&start), page) {
+            (Self::Saved(own), Some(kind), _) if own == kind => return Ok(()),
+            (Self::Page(own), None, Some(page)) if own == page => return Ok(()),
+            (_, Some(kind), _) => kind.described(),
+            (_, _, Some(_)) => "a page of another kind",
+            _ => return Err(not_ours(path)),
+        };
+        let path = path.display();
+        Err(Error::WouldOverwrite(format!(
+            "{path}: this is {found}, and it will not be replaced; choose another output"
+        )))
+    }
+}
+
+/// The refusal to replace a file that is the user's own, or that they have edited.
+pub fn not_ours(path: &Path) -> Error {
+    Error::WouldOverwrite(format!(
+        "{}: inkstyle did not write this file as it is now, and will not replace it; choose another output",
+        path.display()
+    ))
 }
 
 fn stage(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<TempPath> {
@@ -74,13 +109,13 @@ impl ResultsFolder {
         self.earlier.iter().map(|name| self.folder.join(name))
     }
 
-    /// Fails if `name` is there already and inkstyle did not write it.
+    /// Fails if `name` is there already and is no earlier result.
     pub fn check(&self, name: &str) -> Result<()> {
         let path = self.folder.join(name);
         if path.symlink_metadata().is_ok() && !self.earlier.contains(name) {
             let path = path.display();
             return Err(Error::WouldOverwrite(format!(
-                "{path}: inkstyle did not write this file, and will not replace it; choose another output folder"
+                "{path}: an earlier analysis did not write this file, so it will not be replaced; choose another folder"
             )));
         }
         Ok(())

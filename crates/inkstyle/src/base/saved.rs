@@ -10,9 +10,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Error, Result, write_atomically};
+use super::{Error, OutputKind, Result, write_atomically};
 
-pub(super) const MAGIC: &[u8; 8] = b"INKSTYLE";
+const MAGIC: &[u8; 8] = b"INKSTYLE";
 
 /// What a saved file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,13 @@ pub enum SavedKind {
 impl SavedKind {
     const ALL: [Self; 4] = [Self::Model, Self::Gallery, Self::Recognizer, Self::Profile];
 
-    fn described(self) -> &'static str {
+    /// The kind that a file with this start is marked as.
+    pub(super) fn marked_in(start: &[u8]) -> Option<Self> {
+        let number = u16::from_le_bytes(*start.strip_prefix(MAGIC)?.first_chunk()?);
+        Self::ALL.into_iter().find(|&kind| kind as u16 == number)
+    }
+
+    pub(super) fn described(self) -> &'static str {
         match self {
             Self::Model => "a model (from `analyze`)",
             Self::Gallery => "a gallery (from `enroll`)",
@@ -98,8 +104,9 @@ pub trait Saved: Serialize + DeserializeOwned {
         Ok(value)
     }
 
-    /// Saves atomically.
+    /// Saves atomically. Fails if `path` holds anything but a saved file of this kind.
     fn save(&self, path: &Path) -> Result<()> {
+        OutputKind::Saved(Self::KIND).check(path)?;
         write_atomically(path, |out| self.write_to(out))
     }
 

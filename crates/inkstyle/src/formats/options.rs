@@ -15,7 +15,7 @@ pub struct ReadOptions {
     pub writers_table: Option<PathBuf>,
     /// Takes the fields that a file lacks from its path.
     pub path_pattern: Option<PathPattern>,
-    /// Keeps only the samples that have, for each field named, one of its values.
+    /// Keeps only the samples that have, for each field named, one of its values; or none, for `FIELD!`.
     pub conditions: Vec<Assignment>,
     /// A file that lists the ids of samples to leave out, one a line.
     pub exclude: Option<PathBuf>,

@@ -1,13 +1,19 @@
 //! The formats that can be written, and what each cannot hold.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::runs::{Quantity, runs};
 use super::{ReadOptions, inkml, json, read, table, unipen};
-use crate::base::Silent;
+use crate::base::{Result, Silent, not_ours, write_atomically};
 use crate::ink::{Corpus, Sample};
+
+/// How a saved file's modification time ends. The formats have no place for a checksum, and a corrected label looks
+/// like any other, so this is what tells that nobody has edited the file.
+const STAMP: Duration = Duration::from_micros(731);
 
 /// A format that ink can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,14 +96,33 @@ impl OutputFormat {
         losses.into_iter().filter(|&(lost, _)| lost).map(|(_, what)| what.into()).chain(personal).collect()
     }
 
-    /// Whether `path` is, byte for byte, what this format makes of its ink: a file that inkstyle wrote and nobody edited.
-    pub fn wrote(self, path: &Path) -> bool {
-        let rewritten = || {
+    /// Fails if there is a file at `path` that [`save`](Self::save) did not leave as it is.
+    pub fn check_replaceable(self, path: &Path) -> Result<()> {
+        let is_stamped = |time: SystemTime| past_the_millisecond(time) == STAMP;
+        let is_as_written = || {
             let corpus = read(&[path.into()], &ReadOptions::default(), &Silent).ok()?;
             let mut bytes = Vec::new();
             self.write(&mut bytes, &corpus).ok()?;
-            Some(!corpus.samples.is_empty() && bytes == std::fs::read(path).ok()?)
+            Some(!corpus.samples.is_empty() && bytes == fs::read(path).ok()?)
         };
-        path.is_file() && rewritten() == Some(true)
+        match path.symlink_metadata() {
+            Err(_) => Ok(()),
+            Ok(file) if file.modified().is_ok_and(is_stamped) && is_as_written() == Some(true) => Ok(()),
+            Ok(_) => Err(not_ours(path)),
+        }
     }
+
+    /// Writes all samples to a file, whole or not at all.
+    pub fn save(self, path: &Path, corpus: &Corpus) -> Result<()> {
+        write_atomically(path, |out| self.write(out, corpus))?;
+        let now = SystemTime::now();
+        let stamped = now - past_the_millisecond(now) + STAMP;
+        // Where the time cannot be set, the file is only kept from being replaced.
+        let _ = fs::File::options().write(true).open(path).and_then(|file| file.set_modified(stamped));
+        Ok(())
+    }
+}
+
+fn past_the_millisecond(time: SystemTime) -> Duration {
+    Duration::from_nanos((time.duration_since(UNIX_EPOCH).unwrap_or_default().subsec_nanos() % 1_000_000).into())
 }

@@ -70,23 +70,27 @@ pub fn exclude(items: &mut Vec<Item>, list: &Path) -> Result<()> {
     exclusions.finish()
 }
 
-/// Keeps the samples that have, for each field named, one of its values.
+/// Keeps the samples that have, for each field named, one of its values; or none of them, after `FIELD!`.
 pub fn keep_matching(
     items: &mut Vec<Item>,
     conditions: &[Assignment],
     writers: &BTreeMap<Arc<str>, Attributes>,
 ) -> Result<()> {
-    let mut wanted: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    let mut wanted: BTreeMap<(String, bool), Vec<&str>> = BTreeMap::new();
     for Assignment { field, value } in conditions {
-        wanted.entry(attributes::usual_name(field)).or_default().push(value);
+        if field.ends_with(['<', '>', '~', '^', '$', '*']) {
+            return Err(Error::Settings(format!("--where knows = and !=, and not {}", quoted(&format!("{field}=")))));
+        }
+        wanted.entry((attributes::usual_name(field), field.ends_with('!'))).or_default().push(value);
     }
-    for (field, values) in wanted {
+    for ((field, negated), values) in wanted {
         let matches = matcher(&field, &values, writers)?;
         let had_any = items.iter().any(|item| item.draft().is_some());
-        items.retain(|item| item.draft().is_none_or(|draft| matches(&draft.sample)));
+        items.retain(|item| item.draft().is_none_or(|draft| matches(&draft.sample) != negated));
         if had_any && !items.iter().any(|item| item.draft().is_some()) {
             let values = values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(" or ");
-            return Err(Error::TooLittleData(format!("--where leaves no sample: none has the {field} {values}")));
+            let which = if negated { "each" } else { "none" };
+            return Err(Error::TooLittleData(format!("--where leaves no sample: {which} has the {field} {values}")));
         }
     }
     Ok(())

@@ -16,6 +16,9 @@ use crate::recognition::StylePredictor;
 use crate::som::{Map, most_alike};
 use crate::strokes::Alphabet;
 
+/// About one letter. A dot or a dash shows no style.
+const FEWEST_STROKES: u32 = 3;
+
 /// The prototypes, the stroke alphabet and the maps of a study.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Model {
@@ -63,7 +66,7 @@ pub struct Placement {
     pub writer: Arc<str>,
     /// On the map from the characters, if they wrote a class that it knows.
     pub by_characters: Option<Spot>,
-    /// On the map from the text, if they wrote any.
+    /// On the map from the text, if they wrote more than a dot or a dash.
     pub by_text: Option<Spot>,
     /// The numbers of the prototypes that match any of their characters best.
     pub styles: Vec<usize>,
@@ -176,9 +179,12 @@ impl Model {
         }
         if let (Some(alphabet), Some(chart)) = (&self.alphabet, &self.text_map) {
             let texts: Vec<_> = corpus.by_writer(|sample| sample.kind == Kind::Text).into_iter().collect();
-            let vectors: Vec<_> =
-                texts.par_iter().map(|(_, samples)| alphabet.histogram(samples).style_vector()).collect();
-            for ((writer, _), spot) in texts.iter().zip(chart.spots(&Matrix::from_rows(Alphabet::CELLS, vectors))) {
+            let vector = |(writer, samples): &(_, Vec<_>)| {
+                let histogram = alphabet.histogram(samples);
+                (histogram.counts.iter().sum::<u32>() >= FEWEST_STROKES).then(|| (*writer, histogram.style_vector()))
+            };
+            let (writers, vectors): (Vec<&Arc<str>>, Vec<_>) = texts.par_iter().filter_map(vector).unzip();
+            for (writer, spot) in writers.into_iter().zip(chart.spots(&Matrix::from_rows(Alphabet::CELLS, vectors))) {
                 placements.entry(Arc::clone(writer)).and_modify(|placement| placement.by_text = Some(spot));
             }
         }
@@ -189,10 +195,10 @@ impl Model {
                     "no writer can be placed: the map needs labelled characters of the study's classes".into()
                 }
                 (None, Some(_)) => {
-                    "no writer can be placed: the map needs text; pass --as text to take the ink as such".into()
+                    "no writer can be placed: the map needs a word or more of text; pass --as text to take the ink as such".into()
                 }
                 (Some(_), Some(_)) => {
-                    "no writer can be placed: the maps need text, or labelled characters of the study's classes".into()
+                    "no writer can be placed: the maps need a word, or labelled characters of the study's classes".into()
                 }
             }));
         }

@@ -1,6 +1,6 @@
 //! Known writers: their ink, what was learnt from it, and what its scores are worth.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -109,6 +109,18 @@ impl Gallery {
         let neighbours = self.fingerprints().values().flat_map(|owners| owners.windows(2));
         let pairs: std::collections::BTreeSet<_> = neighbours.map(|pair| [pair[0].0, pair[1].0]).collect();
         pairs.into_iter().map(|pair| pair.map(|writer| &self.writers[writer].id)).collect()
+    }
+
+    /// The writers who would lose ink, or be lost, if a gallery of `samples` took this one's place.
+    pub fn writers_with_more_than(&self, samples: &[&Sample]) -> Vec<&Arc<str>> {
+        let new = gather(Vec::new(), samples);
+        let prints: HashSet<_> =
+            new.iter().flat_map(|writer| &writer.records).filter_map(Record::fingerprint).collect();
+        let loses = |writer: &&Writer| {
+            new.binary_search_by(|other| other.id.cmp(&writer.id)).is_err()
+                || writer.records.iter().filter_map(Record::fingerprint).any(|print| !prints.contains(&print))
+        };
+        self.writers.iter().filter(loses).map(|writer| &writer.id).collect()
     }
 
     pub(super) fn calibrated(&self, kind: Kind) -> Option<&Calibrated> {

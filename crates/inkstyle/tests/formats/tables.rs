@@ -34,6 +34,32 @@ fn time_is_seconds_whatever_its_unit() {
 }
 
 #[test]
+fn repetitions_that_run_together_are_told_of() {
+    for rows in ["1,1,0,0,0\n1,1,0,5,.01\n2,1,9,0,0", "1,1,0,0,\n1,2,0,5,\n2,1,9,0,"] {
+        let table = |name: &str| read("f.csv", format!("{name},stroke,x,y,t\n{rows}"));
+        assert!(warns(&table("go"), "f.csv:4: time or the stroke") && warns(&table("go"), "not read: \"go\""));
+        assert!(table("attempt").samples.len() == 2 && !warns(&table("attempt"), "backwards"));
+    }
+    assert!(!warns(&read("f.csv", "stroke,x,y,t\n1,0,0,0\n1,0,5,.01\n2,9,0,0"), "backwards"));
+}
+
+#[test]
+fn digits_saved_as_floats_are_digits() {
+    assert_eq!(outlines(&read("f.csv", "label,x,y\n1.0,0,0\n7.0,1,1")), ["f 1: 0 0", "f 7: 1 1"]);
+    assert_eq!(outlines(&read("f.csv", "label,x,y\n1.0,0,0\n1.5,1,1")), ["f 1.0: 0 0", "f 1.5: 1 1"]);
+}
+
+#[test]
+fn a_condition_can_be_negated_and_no_other_sign_is_passed_over() {
+    let kept = |conditions: &[&str]| {
+        let conditions = conditions.iter().map(|condition| condition.parse().unwrap()).collect();
+        read_with("f.csv", "label,x,y\na,0,0\nb,1,1\nc,2,2", &ReadOptions { conditions, ..strict() })
+    };
+    assert_eq!(outlines(&kept(&["label!=a", "label != c"]).unwrap()), ["f b: 1 1"]);
+    assert_fails(kept(&["label>=a"]), "knows = and !=");
+}
+
+#[test]
 fn columns_can_be_named() {
     let columns = ["x=a", "y=X", "t_ms=c", "label="].map(|choice| choice.parse().unwrap()).to_vec();
     let corpus = read_with("f.csv", "a,x,c,label\n1,2,500,l", &ReadOptions { columns, ..strict() }).unwrap();

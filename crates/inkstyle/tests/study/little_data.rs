@@ -4,6 +4,7 @@ use inkstyle::Silent;
 use inkstyle::base::Saved;
 use inkstyle::ink::{Corpus, Kind, Sample, Stroke};
 use inkstyle::study::{Model, Settings, Study};
+use inkstyle::synthetic::Population;
 use proptest::prelude::*;
 
 use crate::{analysed, characters_only};
@@ -57,6 +58,9 @@ proptest! {
         prop_assert!(!written.contains("NaN") && !written.contains("inf"), "{written}");
         let mut saved = Vec::new();
         study.model().write_to(&mut saved).unwrap();
+        // Dots are too little text to be placed by, so a word joins them.
+        let mut corpus = corpus;
+        corpus.samples.extend(Population { writers: 1, samples_per_class: 0, words: 1, ..Population::default() }.corpus().samples);
         prop_assert_eq!(Model::from_bytes(&saved).unwrap().place(&corpus).is_ok(), study.maps().iter().any(Option::is_some));
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use inkstyle::audit::{self, Applied};
-use inkstyle::base::{counted, write_atomically};
+use inkstyle::base::counted;
 use inkstyle::formats::{Inventory, OutputFormat};
 
 use crate::Context;
@@ -32,7 +32,8 @@ impl Arguments {
         let (terminal, (path, format)) = (&context.terminal, self.output);
         if let Some(path) = &path {
             let inputs: Vec<_> = self.input.data.iter().chain(&self.apply).cloned().collect();
-            self.input.reading.check_replacing(&inputs, path, || format.wrote(path))?;
+            self.input.reading.check_no_input(&inputs, path)?;
+            format.check_replaceable(path)?;
         }
         self.input.reading.on_error.get_or_insert(Policy::Stop);
         let mut corpus = self.input.read(context)?;
@@ -44,7 +45,7 @@ impl Arguments {
                 .note(format_args!("Relabelled {relabelled}, left out {removed} and merged {}", counted(merged, "id")));
         }
         let Some(path) = path else { return Ok(terminal.print(|out| format.write(out, &corpus))?) };
-        write_atomically(&path, |out| format.write(out, &corpus))?;
+        format.save(&path, &corpus)?;
         let losses = format.losses(&corpus);
         if !losses.is_empty() {
             terminal.warn(format_args!("this format cannot hold {}; .jsonl holds everything", losses.join(", ")));

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inkstyle::base::{with_commas, write_atomically};
+use inkstyle::base::{OutputKind, with_commas, write_atomically};
 use inkstyle::formats::Inventory;
 use inkstyle::ink::{Corpus, Sample};
 
@@ -28,7 +28,7 @@ type Field = fn(&Sample) -> Option<&Arc<str>>;
 
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        self.sheet.iter().try_for_each(|path| self.input.check_output(path))?;
+        self.sheet.iter().try_for_each(|path| self.input.check_output(path, OutputKind::Page("sheet")))?;
         let corpus = self.input.read(context)?;
         if let Some(path) = &self.sheet {
             write_atomically(path, |out| out.write_all(inkstyle_report::sheet::page(&corpus).as_bytes()))?;

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use inkstyle::audit::{self, Audit, Finding};
-use inkstyle::base::{with_commas, write_atomically};
+use inkstyle::base::{OutputKind, not_ours, with_commas, write_atomically};
 
 use super::percent;
 use super::train::Effort;
@@ -58,12 +58,14 @@ impl Arguments {
 
     fn check_outputs(&self) -> anyhow::Result<()> {
         let Input { data, reading } = &self.input;
-        self.sheet.iter().try_for_each(|path| self.input.check_output(path))?;
+        self.sheet.iter().try_for_each(|path| self.input.check_output(path, OutputKind::Page("audit")))?;
         let Some(list) = &self.list else { return Ok(()) };
         let same = self.sheet.as_ref().map(std::path::absolute).transpose()? == Some(std::path::absolute(list)?);
         ensure!(!same, inkstyle::Error::Settings("--sheet and --list need a file each".into()));
-        let is_unedited = || std::fs::read_to_string(list).is_ok_and(|text| audit::is_unedited_list(&text));
-        reading.check_replacing(data, list, is_unedited)
+        reading.check_no_input(data, list)?;
+        let is_unedited = std::fs::read_to_string(list).is_ok_and(|text| audit::is_unedited_list(&text));
+        ensure!(is_unedited || list.symlink_metadata().is_err(), not_ours(list));
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use inkstyle::base::{Saved, counted};
+use inkstyle::base::{OutputKind, Saved, counted};
 use inkstyle::recognition::{Recognizer, Training};
 use serde_json::json;
 
@@ -39,7 +39,7 @@ impl Effort {
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let training = Training { paper: self.paper, ..self.effort.training(context)? };
-        self.input.check_output(&self.output)?;
+        self.input.check_output(&self.output, OutputKind::Saved(Recognizer::KIND))?;
         let (corpus, terminal) = (self.input.read(context)?, &context.terminal);
         let recognizer = Recognizer::train(&corpus.samples, &training, terminal)?;
         recognizer.save(&self.output)?;

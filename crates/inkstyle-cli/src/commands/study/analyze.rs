@@ -122,7 +122,7 @@ impl Arguments {
         let named: Vec<PathBuf> =
             self.input.data.iter().chain(&self.method.prototypes).filter(|path| !path.is_dir()).cloned().collect();
         for earlier in folder.earlier_files().filter(|path| !path.ends_with(results::CORPUS)) {
-            reading.check_replacing(&named, &earlier, || true)?;
+            reading.check_no_input(&named, &earlier)?;
         }
         let mut corpus = self.input.read(context)?;
         if self.anonymize {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use inkstyle::Error;
-use inkstyle::base::{Saved, counted};
+use inkstyle::base::{OutputKind, Saved, counted};
 use inkstyle::formats::Exclusions;
 use inkstyle::ink::{Corpus, Sample};
 use inkstyle::writers::Gallery;
@@ -34,7 +34,7 @@ impl Arguments {
             return Err(Error::Settings("only one of A and B can be standard input".into()).into());
         }
         if let Some(path) = &self.report {
-            report::check_output(&self.reading, &[self.a.clone(), self.b.clone()], path)?;
+            self.reading.check_output(&[self.a.clone(), self.b.clone()], path, OutputKind::Page("evidence"))?;
         }
         let gallery = Gallery::load(&self.gallery)?;
         let [first, second] = self.read_both(context)?;

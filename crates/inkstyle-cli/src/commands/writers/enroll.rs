@@ -1,9 +1,8 @@
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::bail;
 use inkstyle::Error;
-use inkstyle::base::{Saved, SavedFault, counted};
+use inkstyle::base::{OutputKind, Saved, SavedFault, counted};
 use inkstyle::ink::{Corpus, Kind, Sample};
 use inkstyle::writers::{Calibration, Gallery, GallerySettings};
 use serde_json::json;
@@ -26,7 +25,7 @@ pub struct Arguments {
     /// Take a writer, and all that was learnt from them, out of the gallery that is there; may be repeated
     #[arg(long, value_name = "WRITER")]
     remove: Vec<String>,
-    /// Replace the gallery that is there, even if it has writers that the ink lacks
+    /// Replace the gallery that is there, even if it has ink that the data lacks
     #[arg(long, conflicts_with_all = ["add", "remove"])]
     replace: bool,
     /// Compare plain stroke histograms, as the 1994 paper does; far less accurate
@@ -43,7 +42,7 @@ impl Arguments {
         if !(remove.is_empty() || input.data.is_empty() || add) {
             return Err(Error::Settings("--remove takes ink only together with --add".into()).into());
         }
-        input.check_output(&output)?;
+        input.check_output(&output, OutputKind::Saved(Gallery::KIND))?;
         let changed = (add || !remove.is_empty()).then(|| Gallery::load(&output)).transpose()?;
         let corpus = if input.data.is_empty() { Corpus::default() } else { input.read_with_writers(context)? };
         let samples: Vec<&Sample> = corpus.samples.iter().collect();
@@ -53,7 +52,7 @@ impl Arguments {
             }
             None => {
                 if !replace {
-                    check_nobody_is_lost(&output, &corpus)?;
+                    check_no_ink_is_lost(&output, &samples)?;
                 }
                 Gallery::enroll(&samples, GallerySettings { paper, seed: context.seed }, &context.terminal)?
             }
@@ -64,18 +63,17 @@ impl Arguments {
 }
 
 /// A gallery that grew by `--add` may hold the only copy of someone's ink.
-fn check_nobody_is_lost(path: &std::path::Path, corpus: &Corpus) -> anyhow::Result<()> {
+fn check_no_ink_is_lost(path: &std::path::Path, samples: &[&Sample]) -> anyhow::Result<()> {
     let earlier = match Gallery::load(path) {
         Ok(earlier) => earlier,
         Err(Error::Saved { fault: SavedFault::Truncated | SavedFault::Altered, .. }) => return Ok(()),
         Err(_) if !path.exists() => return Ok(()),
         Err(error) => bail!("{error}; choose another output, or pass --replace"),
     };
-    let new = BTreeSet::from_iter(corpus.writers());
-    let lost: Vec<_> = earlier.writers().filter(|&writer| !new.contains(writer)).collect();
+    let lost = earlier.writers_with_more_than(samples);
     if !lost.is_empty() {
         let (path, lost) = (path.display(), some_of(&lost));
-        bail!("{path}: this gallery has writers that the ink lacks ({lost}); pass --add to keep them, or --replace");
+        bail!("{path}: this gallery has ink that the data lacks (by {lost}); pass --add to keep it, or --replace");
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use inkstyle::base::OutputKind;
 use inkstyle::evaluation::writers::{Figures, WriterEvaluation, WriterEvaluationSettings};
 use inkstyle::ink::Kind;
 use inkstyle::strokes::SplitBy;
@@ -40,7 +41,7 @@ struct Line<'a> {
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         if let Some(path) = &self.report {
-            report::check_output(&self.input.reading, &self.input.data, path)?;
+            self.input.check_output(path, OutputKind::Page("evaluation"))?;
         }
         let (corpus, terminal) = (self.input.read_with_writers(context)?, &context.terminal);
         let settings = WriterEvaluationSettings {

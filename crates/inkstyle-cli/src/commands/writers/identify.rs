@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use inkstyle::base::Saved;
+use inkstyle::base::{OutputKind, Saved};
 use inkstyle::ink::Sample;
 use inkstyle::writers::{Gallery, Identification};
 use inkstyle_report::evidence::{self, Query, ratio};
@@ -35,7 +35,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
         if let Some(path) = &self.report {
-            report::check_output(&self.input.reading, &self.input.data, path)?;
+            self.input.check_output(path, OutputKind::Page("evidence"))?;
         }
         let gallery = Gallery::load(&self.gallery)?;
         self.input.reading.ignores_writers = self.one_query;

@@ -1,25 +1,13 @@
 //! What the commands' `--report` pages share.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::bail;
 use inkstyle::Error;
-use inkstyle::base::{Saved, SavedFault, counted, write_atomically};
+use inkstyle::base::{counted, write_atomically};
 use inkstyle::ink::Corpus;
 use inkstyle::writers::{Gallery, digest, ink_digest};
 use inkstyle_report::evidence::{Source, Sources};
-
-use crate::input::Reading;
-
-/// A page replaces nothing but an earlier page.
-pub fn check_output(reading: &Reading, inputs: &[PathBuf], path: &Path) -> anyhow::Result<()> {
-    reading.check_output(inputs, path)?;
-    match Gallery::load(path) {
-        Err(Error::Io { .. } | Error::Saved { fault: SavedFault::Foreign(_), .. }) => Ok(()),
-        _ => bail!("{}: this is a saved file, not a page; choose another name for the report", path.display()),
-    }
-}
 
 pub fn write(path: &Path, page: &str) -> inkstyle::Result<()> {
     write_atomically(path, |out| out.write_all(page.as_bytes()))

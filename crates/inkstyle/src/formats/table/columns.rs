@@ -10,8 +10,8 @@ const FIELDS: [&str; 26] = [
     "writer writerid participant participantid subject subjectid subj user userid person author pid",
     "session sessionid sitting visit day",
     "task taskid exercise",
-    "sample sampleid samplenumber sampleno trial trialid trialnumber item itemid repetition rep id",
-    "label character char letter class digit symbol word text transcription truth",
+    "sample sampleid samplenumber sampleno trial trialid trialnumber item itemid repetition rep attempt id",
+    "label character char letter class digit symbol word text transcription truth stimulus prompt",
     "sample_name",
     "kind",
     "stroke strokeid strokenumber strokeno strokenum strokeindex strokeidx trace traceid",
@@ -118,6 +118,10 @@ impl Columns {
 
     pub fn get(&self, field: &str) -> Option<usize> {
         self.found.iter().find(|&&(name, _)| name == field).map(|&(_, at)| at)
+    }
+
+    pub fn is_used(&self, column: usize) -> bool {
+        self.found.iter().any(|&(_, at)| at == column)
     }
 
     pub fn count(&self) -> usize {

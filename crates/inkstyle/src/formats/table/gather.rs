@@ -8,7 +8,7 @@ use super::cell::{Numbers, is_missing, plain_text};
 use super::columns::Columns;
 use super::grid::Grid;
 use crate::formats::draft::{Fault, quoted};
-use crate::formats::points::{Layout, not_a_number};
+use crate::formats::points::{Layout, not_a_number, number};
 use crate::formats::time::clock_seconds;
 
 /// What is read from a sample's first row. The first `IDENTIFYING` tell samples apart.
@@ -29,6 +29,7 @@ const DESCRIPTION: [&str; 14] = [
     "country",
 ];
 const IDENTIFYING: usize = 5;
+const LABEL: usize = 4;
 /// The fields that one merged cell may give to many samples.
 const SHARED: usize = 3;
 
@@ -45,10 +46,21 @@ pub struct Gathered {
     /// Where each run starts in `values`, and whether the pen is down.
     pub runs: Vec<(usize, bool)>,
     stroke: String,
+    highest_stroke: f64,
     pub fault: Option<Fault>,
 }
 
 impl Gathered {
+    /// pandas writes digits as `1.0` once their column has had a gap.
+    pub fn trim_float_labels(samples: &mut [Self]) {
+        let is_float = |label: &str| label.strip_suffix(".0").is_some_and(|whole| whole.parse::<u32>().is_ok());
+        if samples.iter().map(|sample| sample.cell("label")).all(|label| label.is_empty() || is_float(label)) {
+            for label in samples.iter_mut().map(|sample| &mut sample.description[LABEL]) {
+                label.truncate(label.len().saturating_sub(2));
+            }
+        }
+    }
+
     pub fn cell(&self, field: &str) -> &str {
         DESCRIPTION.iter().position(|&name| name == field).map_or("", |at| &self.description[at])
     }
@@ -70,6 +82,8 @@ pub struct Gatherer<'a> {
     sparse: [bool; IDENTIFYING],
     /// The line at which an earlier sample went on.
     pub reopened: Option<u32>,
+    /// The line at which time, or the strokes' numbers, first ran backwards within a sample.
+    pub reversed: Option<u32>,
 }
 
 impl<'a> Gatherer<'a> {
@@ -91,6 +105,7 @@ impl<'a> Gatherer<'a> {
             current: 0,
             sparse: [false; IDENTIFYING],
             reopened: None,
+            reversed: None,
         }
     }
 
@@ -179,10 +194,18 @@ impl<'a> Gatherer<'a> {
         };
         let stroke = cell(row, self.stroke).trim_ascii();
         let next_stroke = !stroke.is_empty() && stroke != sample.stroke;
+        let starts_run = next_stroke || before != Some(pen_down);
+        // Some files give all hover one number, and some time each stroke from its own start.
+        let renumbered = next_stroke && pen_down && number(stroke).is_some_and(|number| number < sample.highest_stroke);
+        let times = [start.saturating_sub(self.layout.width), start].map(|point| sample.values[point + TIME]);
+        if renumbered || !starts_run && times[1] < times[0] {
+            self.reversed.get_or_insert(line);
+        }
         if next_stroke {
             stroke.clone_into(&mut sample.stroke);
+            sample.highest_stroke = number(stroke).filter(|_| pen_down).unwrap_or(sample.highest_stroke);
         }
-        if next_stroke || before != Some(pen_down) {
+        if starts_run {
             sample.runs.push((start, pen_down));
         }
         Ok(())

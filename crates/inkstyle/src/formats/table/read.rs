@@ -82,8 +82,23 @@ pub fn read(text: &str, chosen: &[Assignment], findings: &mut Findings) -> Resul
     if let Some(line) = gatherer.reopened {
         findings.warn(line, "the rows of a sample are not together; they were joined in their order");
     }
+    if let Some(line) = gatherer.reversed {
+        let unused = (0..grid.header.len()).filter(|&at| !columns.is_used(at)).map(|at| quoted(&grid.header[at]));
+        let unused = unused.take(8).collect::<Vec<_>>().join(", ");
+        let unused = if unused.is_empty() { unused } else { format!(" (not read: {unused})") };
+        findings.warn(
+            line,
+            format!(
+                "time or the stroke's number runs backwards within a sample; sort the rows, or if they are several \
+                 samples, name what tells them apart with --columns sample=HEADER{unused}"
+            ),
+        );
+    }
     let mut layout = gatherer.layout.clone();
-    let samples = gatherer.samples;
+    let mut samples = gatherer.samples;
+    if columns.get("kind").is_none() {
+        Gathered::trim_float_labels(&mut samples);
+    }
     let all_dots = samples.len() > 9 && samples.iter().all(|sample| sample.values.len() == layout.width);
     if let Some(at) = columns.get("sample").filter(|_| all_dots) {
         let header = quoted(&grid.header[at]);
