@@ -31,7 +31,7 @@ def every_command(scratch: Path, data: Path, query: Path) -> None:
         "convert": [data, "-o", copy],
         "analyze": [data, "-o", out],
         "place": [out, query],
-        "enroll": [data, "-o", gallery],
+        "enroll": [data, "-o", gallery, "--replace"],
         "identify": [gallery, query],
         "compare": [gallery, query, query],
         "train": [data, "-o", recognizer],
@@ -116,7 +116,7 @@ def scale(scratch: Path) -> None:
     words = list(lines(synthetic(scratch / "data.jsonl", 3000, 0, 15)))
     enrolled = written(scratch / "data.jsonl", (word for number, word in enumerate(words) if number % 15 < 10))
     asked = [word for number, word in enumerate(words) if number % 15 >= 10]
-    row("`enroll`, 3,000 writers of 10 words", command("enroll", enrolled, "-o", scratch / "gallery"))
+    row("`enroll`, 3,000 writers of 10 words", command("enroll", enrolled, "-o", scratch / "gallery", "--replace"))
     one, many = (
         command(
             "identify", scratch / "gallery", written(scratch / "query.jsonl", islice(asked, 5 * count)), "--threads", 1
