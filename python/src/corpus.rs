@@ -278,10 +278,10 @@ impl Samples {
                 .ok_or(Error::Settings(format!("{shown}: end the name with .jsonl, .csv, .inkml or .unp")))?;
             let inputs: std::collections::BTreeSet<&str> =
                 self.0.samples.iter().map(|sample| &*sample.origin.file).collect();
-            let is_input = |input: &str| {
-                Path::new(input).canonicalize().is_ok_and(|input| path.canonicalize().is_ok_and(|path| path == input))
+            let is_input = |output: PathBuf| {
+                inputs.iter().any(|input| Path::new(input).canonicalize().is_ok_and(|it| it == output))
             };
-            if inputs.into_iter().any(is_input) {
+            if path.canonicalize().is_ok_and(is_input) {
                 return Err(Error::WouldOverwrite(format!(
                     "{shown}: this is one of the inputs; choose another output"
                 )));

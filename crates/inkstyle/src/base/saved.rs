@@ -143,7 +143,7 @@ fn payload(bytes: &[u8], expected: SavedKind, newest: u16) -> Result<&[u8], Save
     if !whole || rest.len() as u64 != length {
         return Err(SavedFault::Altered);
     }
-    match SavedKind::ALL.into_iter().find(|&known| known as u16 == kind) {
+    match SavedKind::marked_in(bytes) {
         Some(found) if found != expected => Err(SavedFault::OtherKind { found, expected }),
         Some(_) if version <= newest => Ok(rest),
         _ => Err(SavedFault::Newer),

@@ -46,7 +46,8 @@ pub struct Gathered {
     /// Where each run starts in `values`, and whether the pen is down.
     pub runs: Vec<(usize, bool)>,
     stroke: String,
-    highest_stroke: f64,
+    /// The number of the last pen-down stroke that had one.
+    last_number: f64,
     pub fault: Option<Fault>,
 }
 
@@ -196,14 +197,15 @@ impl<'a> Gatherer<'a> {
         let next_stroke = !stroke.is_empty() && stroke != sample.stroke;
         let starts_run = next_stroke || before != Some(pen_down);
         // Some files give all hover one number, and some time each stroke from its own start.
-        let renumbered = next_stroke && pen_down && number(stroke).is_some_and(|number| number < sample.highest_stroke);
+        let new_number = if next_stroke && pen_down { number(stroke) } else { None };
+        let renumbered = new_number.is_some_and(|number| number < sample.last_number);
         let times = [start.saturating_sub(self.layout.width), start].map(|point| sample.values[point + TIME]);
         if renumbered || !starts_run && times[1] < times[0] {
             self.reversed.get_or_insert(line);
         }
         if next_stroke {
             stroke.clone_into(&mut sample.stroke);
-            sample.highest_stroke = number(stroke).filter(|_| pen_down).unwrap_or(sample.highest_stroke);
+            sample.last_number = new_number.unwrap_or(sample.last_number);
         }
         if starts_run {
             sample.runs.push((start, pen_down));
