@@ -3,22 +3,34 @@
 //! A cell is one integer: the sum of costs in its upper 23 bits and the path's length in its lower 9. A plain minimum
 //! then picks the least sum and, among equal sums, the shortest path, so the length costs nothing to carry.
 //!
-//! Adding a power of two (the `ceiling`) to a cost leaves it in the mantissa as a whole number of quanta, which a
-//! shift moves into place. The ceiling is the first power of two above any sum that the pair can reach, and depends
-//! on that pair alone: its distance is the same at every vector width and in any company.
+//! Both strokes are first put on a grid of 16-bit integers, two axes to a lane, so that one subtraction and one
+//! multiply-and-add give a cost. The grid is the finest on which no sum can overflow, and depends on the pair alone:
+//! its distance is the same at every vector width and in any company.
 
 use fearless_simd::{Simd, prelude::*};
 
 const LENGTH_BITS: u32 = 9;
 /// The most points in a stroke whose path length can be told from [`LENGTH_BITS`] bits.
 pub(super) const LONGEST: usize = 1 << LENGTH_BITS;
+/// Costs are rounded to multiples of this many squared grid steps.
+pub(super) const QUANTUM: u32 = 1 << LENGTH_BITS;
 /// A mean cost of fewer quanta is too coarse to trust.
 pub(super) const FEWEST_QUANTA: f32 = 16.0;
-/// Leaves room for costs that round up.
-pub(super) const HEADROOM: f32 = 2.002;
-pub(super) const EXPONENT: u32 = 0x7f80_0000;
-/// Query points taken in each sweep along the lanes' points; more would spill AVX2's registers.
-const ROWS: usize = 3;
+/// What a cell can hold, less room for costs that round up.
+pub(super) const CAPACITY: f32 = 4.28e9;
+/// A grid is made for at least this many steps, which keeps a gap within 16 bits.
+pub(super) const FEWEST_STEPS: u32 = 4;
+/// A grid's scale has four significant bits, so that round coordinates lie on it exactly.
+pub(super) const SCALE_BITS: u32 = 0x7ff0_0000;
+/// Adding this leaves the nearest integer in the low bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+/// Query points taken in each sweep along the lanes' points.
+const ROWS: usize = 4;
+
+/// The most by which rounding lifts a mean cost of [`FEWEST_QUANTA`], in quanta.
+pub(super) const fn rounding(axes: usize) -> f32 {
+    (axes + 1) as f32 / 2.0
+}
 
 /// A stroke with the box around it.
 #[derive(Clone, Copy)]
@@ -36,10 +48,43 @@ impl<'a, const D: usize> Boxed<'a, D> {
     }
 }
 
+/// One point of each lane, and the last cell found for it.
+#[derive(Clone, Copy)]
+pub(super) struct Column<S: Simd, const D: usize> {
+    point: Point<S, D>,
+    cell: S::u32s,
+}
+
+/// Two axes in each vector, so the second half is unused: an array's length cannot be computed from `D`.
+type Point<S, const D: usize> = [<S as Simd>::i16s; D];
+
+/// Each lane's grid.
+struct Grid<S: Simd, const D: usize> {
+    scale: S::f32s,
+    origins: [S::f32s; D],
+}
+
+impl<S: Simd, const D: usize> Grid<S, D> {
+    /// What is left of [`ROUNDER`] in a coordinate cancels in a gap.
+    #[inline(always)]
+    fn place(&self, coordinates: [S::f32s; D], point: &mut Point<S, D>) {
+        let mut steps = [self.scale.to_bits(); D];
+        for axis in 0..D {
+            steps[axis] = (coordinates[axis] - self.origins[axis]).mul_add_precise(self.scale, ROUNDER).to_bits();
+        }
+        for (packed, pair) in point.iter_mut().zip(steps.chunks(2)) {
+            let bits = if let [first, second] = *pair { first + (second << 16) } else { pair[0] };
+            *packed = bits.bitcast();
+        }
+    }
+}
+
 /// Up to one vector of strokes, interleaved so that a load gives one coordinate of one point of each.
 #[derive(Clone, Debug)]
 pub(super) struct Lanes {
     lengths: Vec<u32>,
+    /// The fewest points in a stroke.
+    shortest: usize,
     /// The low corner, the high corner, then the points.
     values: Vec<f32>,
 }
@@ -55,14 +100,19 @@ impl Lanes {
             let coordinates = [&stroke.low, &stroke.high].into_iter().chain(&stroke.points[..length(stroke)]).flatten();
             coordinates.enumerate().for_each(|(slot, &value)| values[slot * width + lane] = value);
         }
-        Self { lengths, values }
+        Self { lengths, shortest: strokes.iter().map(length).min().unwrap_or(1), values }
     }
 
     /// Each lane's mean cost along its best path to `query`, or NaN where the quanta are too coarse to tell.
-    /// Both sides must have at most [`LONGEST`] points; `row` is scratch space.
+    /// Both sides must have at most [`LONGEST`] points; `columns` is scratch space.
     #[inline(always)]
-    pub fn distances<S: Simd, const D: usize>(&self, simd: S, query: Boxed<'_, D>, row: &mut Vec<S::u32s>) -> S::f32s {
-        self.measure::<S, D, false>(simd, query, S::f32s::splat(simd, 0.0), row).0
+    pub fn distances<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        query: Boxed<'_, D>,
+        columns: &mut Vec<Column<S, D>>,
+    ) -> S::f32s {
+        self.measure::<S, D, false>(simd, query, S::f32s::splat(simd, 0.0), columns).0
     }
 
     /// The same, but infinite in every lane once each is sure to pass its limit; also the query points taken.
@@ -72,9 +122,24 @@ impl Lanes {
         simd: S,
         query: Boxed<'_, D>,
         limits: S::f32s,
-        row: &mut Vec<S::u32s>,
+        columns: &mut Vec<Column<S, D>>,
     ) -> (S::f32s, usize) {
-        self.measure::<S, D, true>(simd, query, limits, row)
+        self.measure::<S, D, true>(simd, query, limits, columns)
+    }
+
+    /// The grid on which `steps` steps across the box around both strokes just fit in a cell.
+    #[inline(always)]
+    fn grid<S: Simd, const D: usize>(&self, simd: S, query: Boxed<'_, D>, steps: S::u32s) -> Grid<S, D> {
+        let width = S::f32s::LEN;
+        let (mut origins, highs) = (load::<S, D>(simd, &self.values), load::<S, D>(simd, &self.values[D * width..]));
+        let mut greatest_cost = S::f32s::splat(simd, 0.0);
+        for axis in 0..D {
+            origins[axis] = origins[axis].min(query.low[axis]);
+            let side = highs[axis].max(query.high[axis]) - origins[axis];
+            greatest_cost += side * side;
+        }
+        let finest = (S::f32s::splat(simd, CAPACITY) / (greatest_cost * float::<S>(steps.max(FEWEST_STEPS)))).sqrt();
+        Grid { scale: S::f32s::from_bits(finest.to_bits() & S::u32s::splat(simd, SCALE_BITS)), origins }
     }
 
     #[inline(always)]
@@ -83,87 +148,98 @@ impl Lanes {
         simd: S,
         query: Boxed<'_, D>,
         limits: S::f32s,
-        row: &mut Vec<S::u32s>,
+        columns: &mut Vec<Column<S, D>>,
     ) -> (S::f32s, usize) {
-        let width = S::f32s::LEN;
-        let (corners, points) = self.values.split_at(2 * D * width);
         let lengths = S::u32s::from_slice(simd, &self.lengths);
         let shortest_path = lengths.max(query.points.len() as u32);
-        let mut greatest_cost = S::f32s::splat(simd, 0.0);
-        for axis in 0..D {
-            let low = S::f32s::from_slice(simd, &corners[axis * width..][..width]).min(query.low[axis]);
-            let high = S::f32s::from_slice(simd, &corners[(D + axis) * width..][..width]).max(query.high[axis]);
-            greatest_cost += (high - low) * (high - low);
-        }
-        let reach = greatest_cost * shortest_path.cast_signed().to_float::<S::f32s>() * HEADROOM;
-        let ceiling = S::f32s::from_bits(reach.to_bits() & S::u32s::splat(simd, EXPONENT));
-
-        let usable = ceiling.simd_gt(1e-30) & ceiling.simd_lt(1e30);
-        // Every path crosses each row, and none is longer than both strokes. `D` quanta a step allow for rounding.
-        let longest_path = (lengths + (query.points.len() as u32 - 1)).cast_signed().to_float::<S::f32s>();
-        let hopeless = (limits / (ceiling * f32::EPSILON) + D as f32) * longest_path;
+        let grid = self.grid(simd, query, shortest_path);
+        let usable = grid.scale.simd_gt(1e-12) & grid.scale.simd_lt(1e17);
+        let quanta_a_unit = grid.scale * grid.scale * (QUANTUM as f32).recip();
+        // Every path crosses each row, and none is longer than both strokes.
+        let hopeless = (limits * quanta_a_unit + rounding(D)) * float::<S>(lengths + (query.points.len() as u32 - 1));
 
         let none = S::u32s::splat(simd, u32::MAX);
-        row.clear();
-        row.resize(points.len() / (D * width), none);
+        let points = self.values.chunks_exact(D * S::f32s::LEN).skip(2);
+        columns.resize(columns.len().max(points.len()), Column { point: [none.bitcast(); D], cell: none });
+        let columns = &mut columns[..points.len()];
+        for (column, point) in columns.iter_mut().zip(points) {
+            grid.place(load(simd, point), &mut column.point);
+            column.cell = none;
+        }
         let mut corner = S::u32s::splat(simd, 0);
         let (tiles, rest) = query.points.as_chunks::<ROWS>();
         for (done, tile) in (1..).zip(tiles) {
-            sweep(simd, tile, points, ceiling, std::mem::replace(&mut corner, none), row);
+            sweep(simd, tile, &grid, std::mem::replace(&mut corner, none), columns);
             if ABANDONS {
                 let mut least = none;
-                for &cell in row.iter() {
-                    least = least.min(cell);
+                for column in columns.iter() {
+                    least = least.min(column.cell);
                 }
-                let sums = (least >> LENGTH_BITS).cast_signed().to_float::<S::f32s>();
-                if (sums.simd_gt(hopeless) & usable).all_true() {
+                if (float::<S>(least >> LENGTH_BITS).simd_gt(hopeless) & usable).all_true() {
                     return (S::f32s::splat(simd, f32::INFINITY), done * ROWS);
                 }
             }
         }
         match *rest {
-            [a] => sweep(simd, &[a], points, ceiling, corner, row),
-            [a, b] => sweep(simd, &[a, b], points, ceiling, corner, row),
+            [a] => sweep(simd, &[a], &grid, corner, columns),
+            [a, b] => sweep(simd, &[a, b], &grid, corner, columns),
+            [a, b, c] => sweep(simd, &[a, b, c], &grid, corner, columns),
             _ => {}
         }
 
         let mut cell = none;
-        for (lane, &length) in self.lengths[..width].iter().enumerate() {
-            cell[lane] = row[length as usize - 1][lane];
+        for (length, column) in (self.shortest as u32..).zip(&columns[self.shortest - 1..]) {
+            cell = lengths.simd_eq(length).select(column.cell, cell);
         }
-        let length = shortest_path + ((cell - shortest_path) & S::u32s::splat(simd, LONGEST as u32 - 1));
-        let sum = (cell - length) >> LENGTH_BITS;
-        let quanta = sum.cast_signed().to_float::<S::f32s>() / length.cast_signed().to_float::<S::f32s>();
-        let trusted = quanta.simd_ge(FEWEST_QUANTA) & usable;
-        (trusted.select(quanta * (ceiling * f32::EPSILON), S::f32s::splat(simd, f32::NAN)), query.points.len())
+        let length = shortest_path + ((cell - shortest_path) & S::u32s::splat(simd, QUANTUM - 1));
+        let (sum, length) = (float::<S>((cell - length) >> LENGTH_BITS), float::<S>(length));
+        let trusted = sum.simd_ge(length * FEWEST_QUANTA) & usable;
+        (trusted.select(sum / (length * quanta_a_unit), S::f32s::splat(simd, f32::NAN)), query.points.len())
     }
 }
 
-/// Advances `row` by `R` query points. `diagonal` is the cell above and to the left of the first.
+/// The first point in some interleaved values.
+#[inline(always)]
+fn load<S: Simd, const D: usize>(simd: S, values: &[f32]) -> [S::f32s; D] {
+    let mut point = [S::f32s::splat(simd, 0.0); D];
+    for (axis, coordinate) in point.iter_mut().enumerate() {
+        *coordinate = S::f32s::from_slice(simd, &values[axis * S::f32s::LEN..][..S::f32s::LEN]);
+    }
+    point
+}
+
+#[inline(always)]
+fn float<S: Simd>(whole: S::u32s) -> S::f32s {
+    whole.cast_signed().to_float()
+}
+
+/// Advances the columns' cells by `R` query points. `diagonal` is the cell above and to the left of the first.
 #[inline(always)]
 fn sweep<S: Simd, const D: usize, const R: usize>(
     simd: S,
     query: &[[f32; D]; R],
-    points: &[f32],
-    ceiling: S::f32s,
+    grid: &Grid<S, D>,
     mut diagonal: S::u32s,
-    row: &mut [S::u32s],
+    columns: &mut [Column<S, D>],
 ) {
-    let width = S::f32s::LEN;
-    let one_step = S::u32s::splat(simd, 1);
+    let mut rows = [[S::i16s::splat(simd, 0); D]; R];
+    for (row, point) in rows.iter_mut().zip(query) {
+        grid.place(point.map(|value| S::f32s::splat(simd, value)), row);
+    }
+    let (half, low_bits) = (S::u32s::splat(simd, (QUANTUM / 2).wrapping_neg()), S::u32s::splat(simd, QUANTUM - 1));
     let mut left = [S::u32s::splat(simd, u32::MAX); R];
-    for (cell, point) in row.iter_mut().zip(points.chunks_exact(D * width)) {
-        let mut above = *cell;
+    for column in columns {
+        let mut above = column.cell;
         let mut before = std::mem::replace(&mut diagonal, above);
-        for (from, left) in query.iter().zip(&mut left) {
-            let mut cost = ceiling;
-            for (axis, &from) in from.iter().enumerate() {
-                let gap = S::f32s::from_slice(simd, &point[axis * width..][..width]) - from;
-                cost = gap.mul_add_precise(gap, cost);
+        for (row, left) in rows.iter().zip(&mut left) {
+            let mut negated = half;
+            for (&from, &to) in row.iter().zip(&column.point).take(D.div_ceil(2)) {
+                negated -= (to - from).pairwise_dot_product(to - from).cast_unsigned();
             }
-            above = before.min(*left).min(above) + ((cost.to_bits() << LENGTH_BITS) | one_step);
+            // Setting the low bits of a negated cost both rounds it and counts the step.
+            above = before.min(*left).min(above) - (negated | low_bits);
             before = std::mem::replace(left, above);
         }
-        *cell = above;
+        column.cell = above;
     }
 }

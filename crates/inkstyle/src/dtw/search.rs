@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, dispatch, prelude::*};
 
 use super::Targets;
-use super::kernel::{Boxed, FEWEST_QUANTA, LONGEST, Lanes};
+use super::kernel::{Boxed, FEWEST_QUANTA, LONGEST, Lanes, rounding};
 use super::targets::exactly;
 use crate::ink::Shape;
 
@@ -39,12 +39,12 @@ struct Runner {
 }
 
 /// A lower bound on two strokes' mean cost: any path matches their starts and their ends, and is no longer than both
-/// together. It allows for the kernel's rounding, at most half a quantum an axis in [`FEWEST_QUANTA`].
+/// together. It allows for the kernel's rounding.
 fn lower_bound<const D: usize>(a: &[[f32; D]], b: &[[f32; D]]) -> f32 {
     let cost = |p: &[f32; D], q: &[f32; D]| p.iter().zip(q).map(|(p, q)| (p - q) * (p - q)).sum::<f32>();
     let longest_path = a.len() + b.len() - 1;
     let ends = if longest_path > 1 { cost(&a[a.len() - 1], &b[b.len() - 1]) } else { 0.0 };
-    let bound = (cost(&a[0], &b[0]) + ends) / (longest_path as f32 * (1.0 + D as f32 / (2.0 * FEWEST_QUANTA)));
+    let bound = (cost(&a[0], &b[0]) + ends) / (longest_path as f32 * (1.0 + rounding(D) / FEWEST_QUANTA));
     if bound.is_finite() { bound } else { 0.0 }
 }
 
@@ -76,7 +76,7 @@ impl<const D: usize> Targets<D> {
         let (width, share) = (S::f32s::LEN, (query.stroke_count() as f32).recip());
         let strokes: Vec<Boxed<'_, D>> = query.strokes().map(Boxed::new).collect();
         let (mut found, mut least, mut waiting) = (Found::default(), f32::INFINITY, runners.iter());
-        let (mut heat, mut rivals, mut row) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut heat, mut rivals, mut columns) = (Vec::new(), Vec::new(), Vec::new());
         loop {
             let limit = reach * least * MARGIN + f32::MIN_POSITIVE;
             heat.extend(waiting.by_ref().filter(|runner| runner.bound <= limit).take(width).copied());
@@ -93,7 +93,7 @@ impl<const D: usize> Targets<D> {
                     rivals.push(Boxed::new(rival));
                 }
                 let (distances, rows) = match own.points.len() {
-                    ..=LONGEST => Lanes::new(&rivals, width).distances_within(simd, own, limits, &mut row),
+                    ..=LONGEST => Lanes::new(&rivals, width).distances_within(simd, own, limits, &mut columns),
                     rows => (S::f32s::splat(simd, f32::NAN), rows),
                 };
                 for ((runner, rival), &distance) in heat.iter_mut().zip(&rivals).zip(distances.as_slice()) {

@@ -105,13 +105,14 @@ impl<const D: usize> Targets<D> {
     #[inline(always)]
     fn add_strokes<S: Simd>(&self, simd: S, query: &Shape<D>, shelves: &[Shelf], own: Option<usize>, sums: &mut [f32]) {
         let share = (query.stroke_count() as f32).recip();
-        let mut row = Vec::with_capacity(64);
+        let mut columns = Vec::new();
         for (stroke, (points, shelf)) in query.strokes().zip(shelves).enumerate() {
             let boxed = Boxed::new(points);
             let end = own.map_or(shelf.order.len(), |own| shelf.order.partition_point(|&at| at < (points.len(), own)));
             for (block, members) in shelf.blocks.iter().zip(shelf.order[..end].chunks(S::f32s::LEN)) {
                 let fits = points.len() <= LONGEST;
-                let found = if fits { block.distances(simd, boxed, &mut row) } else { S::f32s::splat(simd, f32::NAN) };
+                let found =
+                    if fits { block.distances(simd, boxed, &mut columns) } else { S::f32s::splat(simd, f32::NAN) };
                 for (&(length, index), &found) in members.iter().zip(found.as_slice()) {
                     let doubtful = found.is_nan() || length > LONGEST;
                     sums[index] +=

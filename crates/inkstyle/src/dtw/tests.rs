@@ -1,35 +1,33 @@
 use proptest::prelude::*;
 use rand::RngExt;
 
-use super::kernel::{EXPONENT, FEWEST_QUANTA, HEADROOM, LONGEST};
+use super::kernel::{CAPACITY, FEWEST_QUANTA, FEWEST_STEPS, LONGEST, QUANTUM, ROUNDER, SCALE_BITS};
 use super::*;
 use crate::base::{Error, Random, Silent, seeded};
 use crate::ink::Shape;
 
 /// The kernel's plain twin: the same rounding, with sum and length kept apart and no limit on either.
 fn rounded(a: &[[f32; 2]], b: &[[f32; 2]]) -> f32 {
-    let side = |axis: usize| {
-        let values = a.iter().chain(b).map(|point| point[axis]);
-        values.clone().fold(f32::MIN, f32::max) - values.fold(f32::MAX, f32::min)
-    };
-    let reach = (side(0) * side(0) + side(1) * side(1)) * a.len().max(b.len()) as f32 * HEADROOM;
-    let ceiling = f32::from_bits(reach.to_bits() & EXPONENT);
+    let low = [0, 1].map(|axis| a.iter().chain(b).map(|point| point[axis]).fold(f32::MAX, f32::min));
+    let side = |axis: usize| a.iter().chain(b).map(|point| point[axis]).fold(f32::MIN, f32::max) - low[axis];
+    let reach = (side(0) * side(0) + side(1) * side(1)) * a.len().max(b.len()).max(FEWEST_STEPS as usize) as f32;
+    let scale = f32::from_bits((CAPACITY / reach).sqrt().to_bits() & SCALE_BITS);
+    let on_grid = |point: &[f32; 2], axis: usize| (point[axis] - low[axis]).mul_add(scale, ROUNDER).to_bits();
     let mut paths = vec![vec![(u64::MAX, 0_u64); b.len() + 1]; a.len() + 1];
     paths[0][0] = (0, 0);
     for (i, p) in a.iter().enumerate() {
         for (j, q) in b.iter().enumerate() {
-            let (dx, dy) = (q[0] - p[0], q[1] - p[1]);
-            let cost = dy.mul_add(dy, dx.mul_add(dx, ceiling)).to_bits() - ceiling.to_bits();
+            let gap = |axis: usize| on_grid(p, axis).abs_diff(on_grid(q, axis));
+            let cost = (gap(0).pow(2) + gap(1).pow(2) + QUANTUM / 2 - 1) / QUANTUM;
             let (sum, length) = paths[i][j].min(paths[i][j + 1]).min(paths[i + 1][j]);
             paths[i + 1][j + 1] = (sum + u64::from(cost), length + 1);
         }
     }
     let (sum, length) = paths[a.len()][b.len()];
-    let quanta = sum as f32 / length as f32;
-    if quanta < FEWEST_QUANTA || a.len().max(b.len()) > LONGEST {
+    if (sum as f32) < length as f32 * FEWEST_QUANTA || a.len().max(b.len()) > LONGEST {
         return plain::stroke_distance(a, b) as f32;
     }
-    quanta * ceiling * f32::EPSILON
+    sum as f32 / (length as f32 * scale * scale / QUANTUM as f32)
 }
 
 fn twin(a: &Shape, b: &Shape) -> f32 {
