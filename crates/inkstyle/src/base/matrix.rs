@@ -44,7 +44,8 @@ impl Matrix {
 
     /// Stacks rows of `columns` values each.
     pub fn from_rows<R: AsRef<[f32]>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
-        let (mut count, mut values) = (0, Vec::new());
+        let rows = rows.into_iter();
+        let (mut count, mut values) = (0, Vec::with_capacity(rows.size_hint().0 * columns));
         for row in rows {
             values.extend_from_slice(row.as_ref());
             count += 1;
@@ -121,14 +122,21 @@ impl Matrix {
 
     /// Each column's mean over the values that are known; 0 where none is.
     pub fn column_means(&self) -> Vec<f32> {
-        let mut totals = vec![(0.0_f64, 0.0_f64); self.columns];
-        for row in self.iter_rows() {
-            for ((sum, count), &value) in totals.iter_mut().zip(row).filter(|(_, value)| !value.is_nan()) {
-                *sum += f64::from(value);
-                *count += 1.0;
+        let (mut sums, mut counts) = (vec![0.0_f64; self.columns], vec![0.0_f64; self.columns]);
+        dispatch!(Level::new(), _simd => for row in self.iter_rows() {
+            for ((sum, count), &value) in sums.iter_mut().zip(&mut counts).zip(row) {
+                *sum += if value.is_nan() { 0.0 } else { f64::from(value) };
+                *count += f64::from(!value.is_nan());
             }
-        }
-        totals.iter().map(|(sum, count)| (sum / count.max(1.0)) as f32).collect()
+        });
+        sums.iter().zip(counts).map(|(sum, count)| (sum / count.max(1.0)) as f32).collect()
+    }
+
+    /// Adds `scale` times `values` to every row.
+    pub(crate) fn add_to_rows(&mut self, scale: f32, values: &[f32]) {
+        dispatch!(Level::new(), _simd => for row in self.values.chunks_exact_mut(self.columns.max(1)) {
+            row.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+        });
     }
 
     /// The dot product of each of our rows with each row of `other`, on all cores.
@@ -141,9 +149,9 @@ impl Matrix {
         Self::product(self.view().transpose(), other.view())
     }
 
-    /// [`dot_rows`](Self::dot_rows) for some of our rows, on the calling thread.
-    pub(crate) fn dot_rows_into(&self, rows: Range<usize>, other: &Self, products: &mut [f32]) {
-        multiply(self.view().subrows(rows.start, rows.len()), other.view().transpose(), products);
+    /// [`dot_rows`](Self::dot_rows) with some rows of `other`, on the calling thread.
+    pub(crate) fn dot_rows_into(&self, other: &Self, rows: Range<usize>, products: &mut [f32]) {
+        multiply(self.view(), other.view().subrows(rows.start, rows.len()).transpose(), products);
     }
 
     fn product(left: MatRef<'_, f32>, right: MatRef<'_, f32>) -> Self {

@@ -1,6 +1,7 @@
 //! What every other module stands on: errors, progress, matrices, seeds and files.
 
 mod error;
+mod jobs;
 mod matrix;
 mod output;
 mod progress;
@@ -10,6 +11,7 @@ mod spread;
 mod words;
 
 pub use error::{Error, Location, Problem, Result};
+pub(crate) use jobs::run_jobs;
 pub use matrix::Matrix;
 pub(crate) use matrix::settle_registers;
 pub use output::{OutputKind, ResultsFolder, not_ours, write_atomically};

@@ -1,6 +1,7 @@
 //! Finding each row's best unit, over the components that the row knows.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use rayon::prelude::*;
@@ -10,6 +11,8 @@ use crate::base::Matrix;
 
 /// Rows searched together; fixed, so that rounding does not depend on the thread count.
 const BAND: usize = 384;
+/// The most lanes in a vector.
+const WIDEST: usize = 16;
 
 /// How unlike a row and a unit are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,15 +103,11 @@ impl Known {
     pub fn about(data: &Matrix, metric: Metric, reference: &Matrix) -> Self {
         let centre = if metric == Metric::Angle { vec![0.0; data.columns()] } else { reference.column_means() };
         let mut values = data.clone();
-        let mut missing = vec![Vec::new(); data.columns()];
-        for row in 0..data.rows() {
-            for ((value, centre), missing) in values.row_mut(row).iter_mut().zip(&centre).zip(&mut missing) {
-                *value -= centre;
-                if value.is_nan() {
-                    *value = 0.0;
-                    missing.push(row);
-                }
-            }
+        values.add_to_rows(-1.0, &centre);
+        let (columns, mut missing) = (data.columns(), vec![Vec::new(); data.columns()]);
+        for (at, value) in values.values_mut().iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
+            *value = 0.0;
+            missing[at % columns].push(at / columns);
         }
         let mut numbers = HashMap::new();
         let number = |rows| {
@@ -129,14 +128,12 @@ impl Known {
 
     /// A codebook moved by `sign` times the centre.
     pub fn shift(&self, codebook: &mut Matrix, sign: f32) {
-        for unit in 0..codebook.rows() {
-            codebook.row_mut(unit).iter_mut().zip(&self.centre).for_each(|(value, centre)| *value += sign * centre);
-        }
+        codebook.add_to_rows(sign, &self.centre);
     }
 
     /// Each row's `N` best units in a centred codebook, best first; ties go to the lowest number.
     pub fn best_units<const N: usize>(&self, codebook: &Matrix, metric: Metric) -> Vec<[usize; N]> {
-        let units = codebook.rows();
+        let (units, is_complete) = (codebook.rows(), self.is_complete());
         let mut squares = Matrix::filled(units, self.patterns.columns(), 0.0);
         squares.par_rows_mut().enumerate().for_each(|(unit, squares)| {
             dispatch!(Level::new(), _simd => {
@@ -151,42 +148,43 @@ impl Known {
         });
         let by_component = if metric == Metric::CityBlock { codebook.transposed() } else { Matrix::default() };
         let mut best = vec![[0; N]; self.values.rows()];
-        let room = BAND.min(best.len()) * units;
-        let buffers = || (vec![0.0; room], vec![0.0; room]);
-        best.par_chunks_mut(BAND).enumerate().for_each_init(buffers, |(scores, lengths), (band, best)| {
-            let rows = band * BAND..band * BAND + best.len();
-            let (scores, lengths) = (&mut scores[..best.len() * units], &mut lengths[..best.len() * units]);
-            if metric != Metric::CityBlock {
-                self.values.dot_rows_into(rows.clone(), codebook, scores);
-                self.patterns.dot_rows_into(rows.clone(), &squares, lengths);
-            }
-            dispatch!(Level::new(), simd => {
-                for ((row, best), (scores, lengths)) in rows.zip(best).zip(scores.chunks_mut(units).zip(lengths.chunks(units))) {
-                    let pairs = scores.iter_mut().zip(lengths);
-                    match metric {
-                        Metric::Euclidean => pairs.for_each(|(dot, length)| *dot = length - 2.0 * *dot),
-                        Metric::Angle => pairs.for_each(|(dot, length)| *dot /= -length.sqrt().max(1e-20)),
-                        Metric::CityBlock => self.city_blocks(row, &by_component, scores),
-                    }
-                    for unit in best {
-                        *unit = least(simd, scores);
-                        scores[*unit] = f32::INFINITY;
-                    }
+        let buffers = <[Vec<f32>; 2]>::default;
+        best.par_chunks_mut(BAND).enumerate().for_each_init(buffers, |[dots, lengths], (band, best)| {
+            // Units by rows, so that a vector follows several rows through the units. The last one reads past the end.
+            let (rows, size) = (band * BAND..band * BAND + best.len(), units * best.len());
+            dots.resize(size + WIDEST, 0.0);
+            if metric == Metric::CityBlock {
+                dispatch!(Level::new(), _simd => self.city_blocks(rows, &by_component, &mut dots[..size]));
+            } else {
+                codebook.dot_rows_into(&self.values, rows.clone(), &mut dots[..size]);
+                if !is_complete {
+                    lengths.resize(size + WIDEST, 0.0);
+                    squares.dot_rows_into(&self.patterns, rows, &mut lengths[..size]);
                 }
-            });
+            }
+            let lengths = if is_complete { squares.values() } else { lengths };
+            dispatch!(Level::new(), simd => rank(simd, metric, units, dots, (lengths, is_complete), best));
         });
         best
     }
 
     #[inline(always)]
-    fn city_blocks(&self, row: usize, by_component: &Matrix, distances: &mut [f32]) {
-        distances.fill(0.0);
-        for ((&value, &pattern), units) in
-            self.values.row(row).iter().zip(&self.pattern_of).zip(by_component.iter_rows())
-        {
-            if self.patterns[(row, pattern)] > 0.0 {
-                distances.iter_mut().zip(units).for_each(|(distance, unit)| *distance += (value - unit).abs());
+    fn city_blocks(&self, rows: Range<usize>, by_component: &Matrix, scores: &mut [f32]) {
+        let mut distances = vec![0.0; by_component.columns()];
+        for (column, row) in rows.clone().enumerate() {
+            distances.fill(0.0);
+            for ((&value, &pattern), units) in
+                self.values.row(row).iter().zip(&self.pattern_of).zip(by_component.iter_rows())
+            {
+                if self.patterns[(row, pattern)] > 0.0 {
+                    distances.iter_mut().zip(units).for_each(|(distance, unit)| *distance += (value - unit).abs());
+                }
             }
+            scores[column..]
+                .iter_mut()
+                .step_by(rows.len())
+                .zip(&distances)
+                .for_each(|(score, &distance)| *score = distance);
         }
     }
 }
@@ -202,21 +200,39 @@ pub(crate) fn most_alike<const N: usize>(queries: &Matrix, references: &Matrix) 
     Known::new(&centred, Metric::Angle).best_units(&references.values, Metric::Angle)
 }
 
-/// The index of the first least value.
+/// Finds each row's best units from their dot products and the units' squared lengths, which are one a unit if
+/// `are_shared`. City-block distances come in place of the products.
 #[inline(always)]
-fn least<S: Simd>(simd: S, values: &[f32]) -> usize {
-    let chunks = values.chunks_exact(S::f32s::LEN);
-    let mut lowest = S::f32s::splat(simd, chunks.remainder().iter().copied().fold(f32::INFINITY, f32::min));
-    for chunk in chunks.clone() {
-        lowest = lowest.min(S::f32s::from_slice(simd, chunk));
-    }
-    let lowest = lowest.reduce_min();
-    let mut start = 0;
-    for chunk in chunks {
-        if S::f32s::from_slice(simd, chunk).simd_eq(lowest).any_true() {
-            break;
+fn rank<S: Simd, const N: usize>(
+    simd: S,
+    metric: Metric,
+    units: usize,
+    dots: &[f32],
+    (lengths, are_shared): (&[f32], bool),
+    best: &mut [[usize; N]],
+) {
+    let (rows, width) = (best.len(), S::f32s::LEN);
+    for (start, best) in (0..).step_by(width).zip(best.chunks_mut(width)) {
+        let mut leaders = [(S::f32s::splat(simd, f32::INFINITY), S::u32s::splat(simd, 0)); N];
+        for unit in 0..units {
+            let at = unit * rows + start;
+            let mut score = S::f32s::from_slice(simd, &dots[at..at + width]);
+            if metric != Metric::CityBlock {
+                let length = match are_shared {
+                    true => S::f32s::splat(simd, lengths[unit]),
+                    false => S::f32s::from_slice(simd, &lengths[at..at + width]),
+                };
+                score = if metric == Metric::Angle { -score / length.sqrt().max(1e-20) } else { length - score * 2.0 };
+            }
+            let mut carried = (score, S::u32s::splat(simd, unit as u32));
+            for leader in &mut leaders {
+                let (leads, before) = (score.simd_lt(leader.0), *leader);
+                *leader = (leads.select(carried.0, before.0), leads.select(carried.1, before.1));
+                carried = (leads.select(before.0, carried.0), leads.select(before.1, carried.1));
+            }
         }
-        start += S::f32s::LEN;
+        for (lane, best) in best.iter_mut().enumerate() {
+            *best = std::array::from_fn(|place| leaders[place].1[lane] as usize);
+        }
     }
-    values[start..].iter().position(|&value| value == lowest).map_or(0, |offset| start + offset)
 }

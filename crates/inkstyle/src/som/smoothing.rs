@@ -31,8 +31,11 @@ pub(super) struct Totals {
 impl Totals {
     pub fn new(data: &Matrix, settings: &MapSettings) -> Self {
         let strip = |strip: usize| {
-            let part = |row: &[f32]| std::array::from_fn(|lane| row.get(strip * WIDTH + lane).copied().unwrap_or(0.0));
-            data.iter_rows().map(part).collect()
+            let mut parts = vec![[0.0; WIDTH]; data.rows()];
+            for (part, row) in parts.iter_mut().zip(data.iter_rows()) {
+                part.iter_mut().zip(&row[strip * WIDTH..]).for_each(|(part, &value)| *part = value);
+            }
+            parts
         };
         let data: Vec<_> = (0..data.columns().div_ceil(WIDTH)).into_par_iter().map(strip).collect();
         let strips = vec![vec![Sums::default(); settings.lattice.units()]; data.len()];

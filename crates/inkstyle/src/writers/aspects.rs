@@ -107,7 +107,7 @@ impl Aspect {
 
     /// Empty if the word does not have this aspect.
     pub fn describe(self, trace: &Trace) -> Descriptors {
-        let mut out = Builder::default();
+        let mut out = Builder { values: Vec::with_capacity(trace.points.len() * self.width()), ticks: Vec::new() };
         match self {
             Self::Dynamics => out.windows(&trace.points, [-4, -3, -2, -1, 0, 1, 2, 3, 4], velocities),
             Self::Sweep => out.windows(&trace.points, [-12, -8, -5, -2, 0, 2, 5, 8, 12], velocities),
@@ -135,7 +135,6 @@ impl Aspect {
     }
 }
 
-#[derive(Default)]
 struct Builder {
     values: Vec<f32>,
     ticks: Vec<f32>,
@@ -166,7 +165,10 @@ impl Builder {
     /// One descriptor for each point of ink.
     fn windows<const N: usize>(&mut self, line: &[Pen], offsets: [isize; N], add: impl Fn(&Window<N>, &mut Vec<f32>)) {
         for (index, pen) in line.iter().enumerate().filter(|(_, pen)| pen.up < 0.5) {
-            let pens = offsets.map(|offset| line[index.saturating_add_signed(offset).min(line.len() - 1)]);
+            let mut pens = [*pen; N];
+            for (pen, offset) in pens.iter_mut().zip(offsets) {
+                *pen = line[index.saturating_add_signed(offset).min(line.len() - 1)];
+            }
             add(&Window { offsets, pens }, &mut self.values);
             self.ticks.push(pen.tick);
         }

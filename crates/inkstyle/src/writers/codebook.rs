@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::aspects::Aspect;
 use crate::base::{Matrix, Result, Silent};
-use crate::som::{Lattice, MapSettings, Topology, phases};
+use crate::som::{Lattice, MapSettings, Start, Topology, phases};
 use crate::stats::{add_scaled, dot, normalise, soft_shares, whitening_axes};
 
 /// Part of the way: fully whitened, the noisiest directions would shape the cells.
 const WHITENING: f32 = 0.6;
 /// A cell needs this many descriptors to learn from.
 const DESCRIPTORS_A_CELL: usize = 40;
+/// One descriptor in this many is enough to put the cells in order, and to measure their spread.
+const THINNING: usize = 4;
 /// A descriptor this many standard deviations out is like nothing in the gallery, and so speaks for nobody.
 const FARTHEST: f32 = 6.0;
 
@@ -39,13 +41,15 @@ impl Codebook {
         let white = centred.dot_rows(&axes);
         let lattice = Lattice { rows, columns: 4, topology: Topology::Rectangular };
         // A neighbourhood that shrinks to nothing ends as k-means, from a start that needs no luck.
-        let settings = MapSettings { radii: phases(&[(1.5, 0.3, 5), (0.2, 0.2, 5)]), ..MapSettings::new(lattice) };
-        let map = settings.train(&white, &Silent)?;
+        let some = Matrix::from_rows(white.columns(), white.iter_rows().step_by(THINNING));
+        let ordering = MapSettings { radii: phases(&[(1.5, 0.3, 5)]), ..MapSettings::new(lattice) };
+        let start = Start::Codebook(ordering.train(&some, &Silent)?.codebook().clone());
+        let map = MapSettings { radii: vec![0.2; 5], start, ..ordering }.train(&white, &Silent)?;
         let mut cells = map.codebook().clone();
         let error =
             |(row, cell): (&[f32], usize)| row.iter().zip(cells.row(cell)).map(|(a, b)| (a - b).powi(2)).sum::<f32>();
         let variance = white.iter_rows().map(|row| dot(row, row)).sum::<f32>() / white.rows() as f32;
-        let within = white.iter_rows().zip(map.winners(&white)).map(error).sum::<f32>() / white.rows() as f32;
+        let within = some.iter_rows().zip(map.winners(&some)).map(error).sum::<f32>() / some.rows() as f32;
         let spread = (within.max(0.01 * variance).max(1e-6) / white.columns() as f32).sqrt();
         axes.values_mut().iter_mut().chain(cells.values_mut()).for_each(|value| *value /= spread);
         let reach = variance * (FARTHEST / spread).powi(2);
@@ -80,8 +84,11 @@ impl Codebook {
 
     /// For each cell, the descriptors' shares in it and their sum by those shares.
     fn totals(&self, descriptors: &Matrix) -> (Vec<f32>, Matrix) {
-        let white = less(descriptors, &self.mean).dot_rows(&self.axes);
-        let white = Matrix::from_rows(white.columns(), white.iter_rows().filter(|row| dot(row, row) <= self.reach));
+        let mut white = less(descriptors, &self.mean).dot_rows(&self.axes);
+        let is_near = |row: &&[f32]| dot(row, row) <= self.reach;
+        if !white.iter_rows().all(|row| is_near(&row)) {
+            white = Matrix::from_rows(white.columns(), white.iter_rows().filter(is_near));
+        }
         let shares = soft_shares(&white, &self.cells, self.softness);
         let mut uses = vec![0.0; self.cells.rows()];
         shares.iter_rows().for_each(|shares| add_scaled(&mut uses, 1.0, shares));
@@ -97,6 +104,6 @@ impl Codebook {
 
 fn less(rows: &Matrix, mean: &[f32]) -> Matrix {
     let mut centred = rows.clone();
-    (0..rows.rows()).for_each(|row| add_scaled(centred.row_mut(row), -1.0, mean));
+    centred.add_to_rows(-1.0, mean);
     centred
 }

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::aspects::Aspect;
 use super::codebook::Codebook;
 use super::enrolment::{Enrolment, Members, Word};
-use super::trace::Trace;
 use crate::base::{Matrix, Result, seeded, spread};
 use crate::ink::Kind;
 use crate::stats::{Scatter, add_scaled};
@@ -76,15 +75,16 @@ impl<'a> Encoded<'a> {
         contents: &'a Contents,
         seed: u64,
     ) -> Result<Option<Self>> {
-        let traces =
-            enrolment.with_variants(&enrolment.members.concat()).map(|word| &enrolment.words[word].trace).collect();
-        let descriptors = training_descriptors(aspect, traces, seed);
+        let describe = |word: usize| aspect.describe(&enrolment.words[word].trace).rows;
+        let mut described = vec![None; enrolment.words.len()];
+        let own = enrolment.with_variants(&enrolment.members.concat()).collect();
+        let descriptors = training_descriptors(aspect, own, seed, describe, &mut described);
         if descriptors.rows() == 0 {
             return Ok(None);
         }
         let codebook = Codebook::learn(aspect, &descriptors)?;
-        let vectors =
-            enrolment.words.par_iter().map(|word| codebook.encode(&aspect.describe(&word.trace).rows)).collect();
+        let encode = |(word, rows): (usize, Option<Matrix>)| codebook.encode(&rows.unwrap_or_else(|| describe(word)));
+        let vectors = described.into_par_iter().enumerate().map(encode).collect();
         Ok(Some(Self { aspect, codebook, enrolment, contents, vectors }))
     }
 
@@ -167,15 +167,25 @@ impl Centred<'_> {
     }
 }
 
-fn training_descriptors(aspect: Aspect, mut order: Vec<&Trace>, seed: u64) -> Matrix {
+/// Some descriptors of some of the words. Those words' whole descriptions are left in `described`.
+fn training_descriptors(
+    aspect: Aspect,
+    mut order: Vec<usize>,
+    seed: u64,
+    describe: impl Fn(usize) -> Matrix + Sync,
+    described: &mut [Option<Matrix>],
+) -> Matrix {
     order.shuffle(&mut seeded(seed, "codebook"));
     let share = DESCRIPTORS_A_WORD.max(TRAINING_DESCRIPTORS / order.len().max(1));
-    let some = |trace: &&Trace| spread(&aspect.describe(trace).rows.iter_rows().collect::<Vec<_>>(), share).concat();
     let mut values = Vec::new();
-    for traces in order.chunks(128) {
-        if values.len() < TRAINING_DESCRIPTORS * aspect.width() {
-            values.extend(traces.par_iter().map(some).collect::<Vec<_>>().concat());
+    for words in order.chunks(128) {
+        if values.len() >= TRAINING_DESCRIPTORS * aspect.width() {
+            break;
+        }
+        for (word, rows) in words.par_iter().map(|&word| (word, describe(word))).collect::<Vec<_>>() {
+            spread(&rows.iter_rows().collect::<Vec<_>>(), share).iter().for_each(|row| values.extend_from_slice(row));
+            described[word] = Some(rows);
         }
     }
-    Matrix::from_rows(aspect.width(), values.chunks(aspect.width()))
+    Matrix::new(values.len() / aspect.width(), aspect.width(), values)
 }

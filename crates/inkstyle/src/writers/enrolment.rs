@@ -14,6 +14,8 @@ use crate::ink::{Kind, Sample};
 
 /// With more words than this, variants would add more time than knowledge.
 const PLENTY: usize = 4000;
+/// Learning from so few words, variants included, does not keep two cores busy.
+pub(crate) const FEW_WORDS: usize = 1000;
 
 /// One writer's words in the order given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,6 +111,10 @@ impl<'a> Enrolment<'a> {
         let variants: Vec<Word<'a>> = (0..count).into_par_iter().map(variant).collect();
         self.words.extend(variants);
         self
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.words.len() <= FEW_WORDS
     }
 
     /// Those of `words` that are of one kind.

@@ -27,6 +27,7 @@ mod variants;
 pub use calibration::Calibration;
 pub use compare::Comparison;
 pub use digest::{digest, ink_digest};
+pub(crate) use enrolment::FEW_WORDS;
 pub use explanation::{Clue, Excerpt, Explanation};
 pub use gallery::{Gallery, GallerySettings};
 pub use identify::{Candidate, Evidence, IdenticalInk, Identification, Verdict};

@@ -10,7 +10,7 @@ use super::enrolment::{Enrolment, Members, gather};
 use super::gallery::GallerySettings;
 use super::identify::Evidence;
 use super::{folds, histograms};
-use crate::base::{Matrix, Progress, Result, spread};
+use crate::base::{Matrix, Progress, Result, run_jobs, spread};
 use crate::ink::Sample;
 use crate::stats::{RatioCurve, Trial, add_scaled, dot, mean_and_deviation};
 
@@ -65,25 +65,25 @@ pub(super) fn similarities(
     let background: Members =
         enrolment.members.iter().map(|own| own.iter().skip(2).step_by(3).copied().collect()).collect();
     let (contents, mut sums) = (Contents::of(enrolment), Matrix::filled(left.len(), right.len(), 0.0));
-    for aspect in Aspect::ALL {
-        if let Some(encoded) = Encoded::learn(aspect, enrolment, &contents, settings.seed)? {
-            let words = encoded.centred_on(&enrolment.members);
-            let (scatter, _) =
-                words.scatter(&background, if subjects == Subjects::Insiders { 0.3 } else { 1.0 }, RIDGE);
-            // Scaled to length 1 after whitening, so that the dot product is a cosine.
-            let [(_, left), (right, _)] = sets.each_ref().map(|sets| {
-                let mut means = words.means(sets);
-                let mut solved = scatter.solve(&means);
-                for row in 0..means.rows() {
-                    let scale = dot(means.row(row), solved.row(row)).max(1e-9).sqrt().recip();
-                    means.row_mut(row).iter_mut().chain(solved.row_mut(row)).for_each(|value| *value *= scale);
-                }
-                (means, solved)
-            });
-            add_scaled(sums.values_mut(), aspect.pair_weight(), left.dot_rows(&right).values());
-        }
-        progress.step(1)?;
-    }
+    let cosines = |encoded: Encoded<'_>| {
+        let words = encoded.centred_on(&enrolment.members);
+        let (scatter, _) = words.scatter(&background, if subjects == Subjects::Insiders { 0.3 } else { 1.0 }, RIDGE);
+        // Scaled to length 1 after whitening, so that the dot product is a cosine.
+        let [(_, left), (right, _)] = sets.each_ref().map(|sets| {
+            let mut means = words.means(sets);
+            let mut solved = scatter.solve(&means);
+            for row in 0..means.rows() {
+                let scale = dot(means.row(row), solved.row(row)).max(1e-9).sqrt().recip();
+                means.row_mut(row).iter_mut().chain(solved.row_mut(row)).for_each(|value| *value *= scale);
+            }
+            (means, solved)
+        });
+        (encoded.aspect.pair_weight(), left.dot_rows(&right))
+    };
+    let compare = |aspect| Ok(Encoded::learn(aspect, enrolment, &contents, settings.seed)?.map(cosines));
+    run_jobs(&Aspect::ALL, enrolment.is_small(), progress, compare, |found| {
+        found.into_iter().for_each(|(weight, cosines)| add_scaled(sums.values_mut(), weight, cosines.values()));
+    })?;
     Ok(sums)
 }
 

@@ -14,7 +14,7 @@ use super::compact::CompactRows;
 use super::encoded::{Centred, Contents, Encoded};
 use super::enrolment::{Enrolment, Members, Word};
 use super::folds::Fold;
-use crate::base::{Matrix, Progress, Result};
+use crate::base::{Matrix, Progress, Result, run_jobs};
 use crate::ink::Kind;
 use crate::stats::{add_scaled, dot, mean_and_deviation, weighted_means};
 
@@ -58,8 +58,8 @@ struct Block {
 }
 
 impl Block {
-    /// Also learns each fold, and adds the scores of its held-out words to `held_out`.
-    fn learn(encoded: &Encoded<'_>, members: &Members, folds: &[Fold], held_out: &mut [Matrix]) -> Self {
+    /// Also learns each fold, and gives the scores of its held-out words, with their weight.
+    fn learn(encoded: &Encoded<'_>, members: &Members, folds: &[Fold]) -> (Self, Vec<(Matrix, f32)>) {
         let Encoded { aspect, ref codebook, .. } = *encoded;
         let of_gallery = || {
             let words = encoded.centred_on(members);
@@ -72,16 +72,11 @@ impl Block {
         };
         let ((templates, centres), scores) =
             rayon::join(of_gallery, || folds.par_iter().with_max_len(1).map(of_fold).collect::<Vec<_>>());
-        for (sum, (scores, length)) in held_out.iter_mut().zip(scores) {
-            // Scores grow with the gallery. Templates of one length give strangers the same spread.
-            add_scaled(sum.values_mut(), usual_length(&templates) / length, scores.values());
-        }
-        Self {
-            aspect,
-            codebook: codebook.clone(),
-            centres: CompactRows::of(&centres),
-            templates: CompactRows::of(&templates),
-        }
+        // Scores grow with the gallery. Templates of one length give strangers the same spread.
+        let usual = usual_length(&templates);
+        let (centres, templates) = (CompactRows::of(&centres), CompactRows::of(&templates));
+        let weighted = scores.into_iter().map(|(scores, length)| (scores, usual / length));
+        (Self { aspect, codebook: codebook.clone(), centres, templates }, weighted.collect())
     }
 
     /// Adds `weight` times the centred vector of some descriptors to `sum`.
@@ -117,12 +112,17 @@ impl Templates {
         };
         let mut held_out: Vec<Matrix> = folds.par_iter().zip(&asked).map(same_class).collect();
         let mut blocks = Vec::new();
-        for aspect in Aspect::ALL {
-            if let Some(encoded) = Encoded::learn(aspect, enrolment, &contents, seed)? {
-                blocks.push(Block::learn(&encoded, &enrolment.members, folds, &mut held_out));
+        let learn = |aspect| {
+            let encoded = Encoded::learn(aspect, enrolment, &contents, seed)?;
+            Ok(encoded.map(|encoded| Block::learn(&encoded, &enrolment.members, folds)))
+        };
+        run_jobs(&Aspect::ALL, enrolment.is_small(), progress, learn, |learnt| {
+            let Some((block, scores)) = learnt else { return };
+            for (sum, (scores, weight)) in held_out.iter_mut().zip(scores) {
+                add_scaled(sum.values_mut(), weight, scores.values());
             }
-            progress.step(1)?;
-        }
+            blocks.push(block);
+        })?;
         let scorer = |(scores, asked): (Matrix, Vec<usize>)| {
             averaged(scores, asked.iter().map(|&word| enrolment.words[word].weight()).collect())
         };

@@ -14,13 +14,15 @@ use serde::Serialize;
 use self::figures::Answer;
 pub use self::figures::Figures;
 use self::split::Halves;
-use crate::base::{Error, Progress, Result, Silent};
+use crate::base::{Error, Progress, Result, Silent, run_jobs};
 use crate::ink::{Corpus, Kind, Sample};
 use crate::strokes::SplitBy;
-use crate::writers::{Gallery, GallerySettings};
+use crate::writers::{FEW_WORDS, Gallery, GallerySettings};
 
 /// The numbers of words or characters in a query.
 const SIZES: [usize; 5] = [1, 2, 5, 10, 20];
+/// The half that is enrolled, and whether some writers are left out.
+const ROUNDS: [(usize, bool); 4] = [(0, false), (1, false), (0, true), (1, true)];
 /// The most words or characters asked from one half.
 const MOST_ASKED: usize = 40;
 /// With more writers than this, all are enrolled but only some are asked.
@@ -87,25 +89,30 @@ impl WriterEvaluation {
         }
         let enrolled = settings.enrolled.unwrap_or(if kind == Kind::Text { 20 } else { 60 });
         let methods: &[bool] = if settings.paper_only { &[true] } else { &[false, true] };
-        progress.begin("Enrolling and asking", 4 * methods.len() as u64);
-        let mut figures = Vec::new();
-        for &paper in methods {
-            let mut answers: Vec<Vec<Answer>> = vec![Vec::new(); writers.len()];
-            for (half, open) in [(0, false), (1, false), (0, true), (1, true)] {
-                let is_known = |number: usize| !open || number % 4 != half;
-                let known = writers.iter().enumerate().filter(|&(number, _)| is_known(number));
-                let samples: Vec<&Sample> = known.flat_map(|(_, writer)| writer.first(half, enrolled)).collect();
-                let gallery = Gallery::enroll(&samples, GallerySettings { paper, seed: settings.seed }, &Silent)?;
-                // One more than a multiple of 4, so that strangers are among those asked.
-                let step = 4 * ((writers.len() - 1) / MOST_WRITERS_ASKED).div_ceil(4) + 1;
-                answers.par_iter_mut().zip(&writers).step_by(step).for_each(|(answers, writer)| {
-                    let asked = gallery.identify_stretches(&writer.first(1 - half, MOST_ASKED), &SIZES);
-                    answers.extend(asked.iter().map(|answer| Answer::new(answer, writer.id, open)));
-                });
-                progress.step(1)?;
-            }
-            figures.extend(SIZES.into_iter().filter_map(|size| Figures::of(&answers, size, paper, settings.seed)));
-        }
+        progress.begin("Enrolling and asking", (ROUNDS.len() * methods.len()) as u64);
+        // One more than a multiple of 4, so that strangers are among those asked.
+        let step = 4 * ((writers.len() - 1) / MOST_WRITERS_ASKED).div_ceil(4) + 1;
+        let run = |(paper, half, open): (bool, usize, bool)| {
+            let is_known = |number: usize| !open || number % 4 != half;
+            let known = writers.iter().enumerate().filter(|&(number, _)| is_known(number));
+            let samples: Vec<&Sample> = known.flat_map(|(_, writer)| writer.first(half, enrolled)).collect();
+            let gallery = Gallery::enroll(&samples, GallerySettings { paper, seed: settings.seed }, &Silent)?;
+            let ask = |writer: &Halves<'_>| -> Vec<Answer> {
+                let asked = gallery.identify_stretches(&writer.first(1 - half, MOST_ASKED), &SIZES);
+                asked.iter().map(|answer| Answer::new(answer, writer.id, open)).collect()
+            };
+            Ok((paper, writers.par_iter().step_by(step).map(ask).collect::<Vec<_>>()))
+        };
+        let rounds: Vec<_> = methods.iter().flat_map(|&paper| ROUNDS.map(|(half, open)| (paper, half, open))).collect();
+        let words: usize = writers.iter().map(|writer| writer.first(0, enrolled).len()).sum();
+        // By method, then by writer.
+        let mut answers = [(); 2].map(|()| vec![Vec::new(); writers.len()]);
+        run_jobs(&rounds, 2 * words <= FEW_WORDS, progress, run, |(paper, round)| {
+            answers[usize::from(paper)].iter_mut().step_by(step).zip(round).for_each(|(all, more)| all.extend(more));
+        })?;
+        let of_method =
+            |&paper: &bool| SIZES.map(|size| Figures::of(&answers[usize::from(paper)], size, paper, settings.seed));
+        let figures = methods.iter().flat_map(of_method).flatten().collect();
         let sharing_a_sitting = writers.iter().filter(|writer| writer.share_a_sitting).count();
         Ok(Some(Self { kind, writers: writers.len(), left_out, sharing_a_sitting, figures }))
     }
