@@ -10,6 +10,7 @@ use inkstyle::ink::{Corpus, Kind};
 use inkstyle::strokes::SplitBy;
 
 use crate::Context;
+use crate::terminal::Terminal;
 
 /// More lines than this about skipped input, or warnings, would bury the result.
 const MOST_NOTES: usize = 10;
@@ -23,7 +24,7 @@ pub struct Input {
     pub reading: Reading,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub struct Reading {
     /// What a bad file or sample does to the run [default: skip; for convert, stop]
     #[arg(long, value_name = "WHAT", help_heading = "Reading")]
@@ -42,7 +43,7 @@ pub struct Reading {
     conditions: Vec<Assignment>,
     /// Leave out the samples whose ids this file lists, one a line
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
-    pub exclude: Option<PathBuf>,
+    exclude: Option<PathBuf>,
     /// Points a second, for files that do not say
     #[arg(long, value_name = "HZ", help_heading = "Reading")]
     rate: Option<f64>,
@@ -102,30 +103,13 @@ impl Input {
 impl Reading {
     /// Reads, tells the user what was skipped or assumed, and fails if nothing is left.
     pub fn read(&self, paths: &[PathBuf], context: &Context) -> anyhow::Result<Corpus> {
-        let terminal = &context.terminal;
-        let corpus = formats::read(paths, &self.options(), terminal)?;
-        corpus.skipped.iter().take(MOST_NOTES).for_each(|problem| terminal.warn(format_args!("skipped {problem}")));
-        if corpus.skipped.len() > MOST_NOTES {
-            let all = counted(corpus.skipped.len(), "bad item");
-            terminal.warn(format_args!("skipped {all} in all; `inkstyle inspect --skipped` lists them"));
-        }
-        // The last warnings sum up the whole corpus, so it is the middle that goes.
-        let hidden = MOST_NOTES / 2..corpus.warnings.len().saturating_sub(MOST_NOTES / 2);
-        for (index, warning) in corpus.warnings.iter().enumerate() {
-            if hidden.len() < 2 || !hidden.contains(&index) {
-                terminal.warn(warning);
-            } else if index == hidden.start {
-                terminal.warn(format_args!("and {} about single files", counted(hidden.len(), "more warning")));
-            }
-        }
-        if corpus.samples.is_empty() {
-            let paths = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-            match corpus.skipped.len() {
-                0 => bail!("{paths}: found no ink; name a file itself to learn why it was passed over"),
-                _ => bail!("{paths}: no sample is left to work on"),
-            }
-        }
-        Ok(corpus)
+        report(formats::read(paths, &self.options(), &context.terminal)?, paths, &context.terminal)
+    }
+
+    /// The same, with one corpus for each path.
+    pub fn read_apart(&self, paths: &[PathBuf], context: &Context) -> anyhow::Result<Vec<Corpus>> {
+        let corpora = formats::read_apart(paths, &self.options(), &context.terminal)?;
+        corpora.into_iter().zip(paths.chunks(1)).map(|(corpus, path)| report(corpus, path, &context.terminal)).collect()
     }
 
     /// As [`Input::check_output`], for commands with their own positional inputs.
@@ -164,4 +148,29 @@ impl Reading {
             ignores_writers: self.ignores_writers,
         }
     }
+}
+
+fn report(corpus: Corpus, paths: &[PathBuf], terminal: &Terminal) -> anyhow::Result<Corpus> {
+    corpus.skipped.iter().take(MOST_NOTES).for_each(|problem| terminal.warn(format_args!("skipped {problem}")));
+    if corpus.skipped.len() > MOST_NOTES {
+        let all = counted(corpus.skipped.len(), "bad item");
+        terminal.warn(format_args!("skipped {all} in all; `inkstyle inspect --skipped` lists them"));
+    }
+    // The last warnings sum up the whole corpus, so it is the middle that goes.
+    let hidden = MOST_NOTES / 2..corpus.warnings.len().saturating_sub(MOST_NOTES / 2);
+    for (index, warning) in corpus.warnings.iter().enumerate() {
+        if hidden.len() < 2 || !hidden.contains(&index) {
+            terminal.warn(warning);
+        } else if index == hidden.start {
+            terminal.warn(format_args!("and {} about single files", counted(hidden.len(), "more warning")));
+        }
+    }
+    if corpus.samples.is_empty() {
+        let paths = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
+        match corpus.skipped.len() {
+            0 => bail!("{paths}: found no ink; name a file itself to learn why it was passed over"),
+            _ => bail!("{paths}: no sample is left to work on"),
+        }
+    }
+    Ok(corpus)
 }

@@ -29,7 +29,23 @@ impl ReadFile {
     }
 }
 
-pub fn assemble(mut files: Vec<ReadFile>, options: &ReadOptions) -> Result<Corpus> {
+pub fn assemble(files: Vec<ReadFile>, options: &ReadOptions) -> Result<Corpus> {
+    Ok(assemble_each(vec![files], options)?.remove(0))
+}
+
+/// One corpus for each set of files. The list of samples to leave out serves them all.
+pub fn assemble_each(sets: Vec<Vec<ReadFile>>, options: &ReadOptions) -> Result<Vec<Corpus>> {
+    let mut sets: Vec<_> = sets.into_iter().map(|files| join(files, options)).collect::<Result<_>>()?;
+    let samples = sets.iter().flat_map(|(items, _)| drafts(items)).map(|draft| &draft.sample);
+    selection::check_names(samples, &options.conditions)?;
+    if let Some(list) = &options.exclude {
+        selection::exclude(sets.iter_mut().map(|(items, _)| items), list)?;
+    }
+    sets.into_iter().map(|(items, corpus)| fill(corpus, items, options)).collect()
+}
+
+/// The files' items under their final ids, and a corpus that lacks only its samples.
+fn join(mut files: Vec<ReadFile>, options: &ReadOptions) -> Result<(Vec<Item>, Corpus)> {
     let others = |file: &ReadFile| file.findings.included.clone();
     let included: HashSet<_> = files.iter().flat_map(others).collect();
     files.retain(|file| !included.contains(&file.candidate.identity));
@@ -50,9 +66,10 @@ pub fn assemble(mut files: Vec<ReadFile>, options: &ReadOptions) -> Result<Corpu
         table::add_writers_table(path, &writers, &mut corpus)?;
     }
     attributes::unify_spellings(&mut corpus.attributes);
-    if let Some(list) = &options.exclude {
-        selection::exclude(&mut items, list)?;
-    }
+    Ok((items, corpus))
+}
+
+fn fill(mut corpus: Corpus, mut items: Vec<Item>, options: &ReadOptions) -> Result<Corpus> {
     selection::keep_matching(&mut items, &options.conditions, &corpus.attributes)?;
     count_copies(&items, &mut corpus.warnings);
     take_samples(items, &mut corpus);
@@ -66,7 +83,7 @@ pub fn assemble(mut files: Vec<ReadFile>, options: &ReadOptions) -> Result<Corpu
     Ok(corpus)
 }
 
-fn drafts(items: &[Item]) -> impl Iterator<Item = &Draft> {
+fn drafts(items: &[Item]) -> impl Iterator<Item = &Draft> + Clone {
     items.iter().filter_map(Item::draft)
 }
 

@@ -55,30 +55,48 @@ impl std::fmt::Display for PathPattern {
 }
 
 impl PathPattern {
-    /// The writer, session, task and label in `path`, if it matches with or without its `.gz`.
-    pub(super) fn fields(&self, path: &Path) -> Option<[Option<String>; 4]> {
+    /// The writer, session, task and label in `path`, if it matches with or without its `.gz`; and whether a longer
+    /// writer would match as well.
+    pub(super) fn fields(&self, path: &Path) -> Option<([Option<String>; 4], bool)> {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
         let depth = self.text.trim_start_matches("./").split('/').count();
         let end = names[names.len().saturating_sub(depth)..].join("/");
-        let mut fields = [None; 4];
-        let matched =
-            [&end, end.trim_end_matches(".gz")].into_iter().rev().any(|end| fit(&self.parts, end, &mut fields));
-        matched.then(|| fields.map(|field| field.map(String::from)))
+        let mut tries = [end.trim_end_matches(".gz"), &end].into_iter().flat_map(|end| [(end, true), (end, false)]);
+        tries.find_map(|(end, wants_digits)| {
+            let (mut fields, shortest) = ([None; 4], Rules { wants_digits, shortest_writer: 1 });
+            fit(&self.parts, end, shortest, &mut fields).then(|| {
+                let longer = |writer: &str| Rules { shortest_writer: writer.len() + 1, ..shortest };
+                let is_open = fields[0].is_some_and(|writer| fit(&self.parts, end, longer(writer), &mut [None; 4]));
+                (fields.map(|field| field.map(String::from)), is_open)
+            })
+        })
     }
 }
 
-fn fit<'a>(parts: &[Part], text: &'a str, fields: &mut [Option<&'a str>; 4]) -> bool {
+#[derive(Clone, Copy)]
+struct Rules {
+    /// A field that follows a letter must start with a digit: the `_s` of `anna_smith_s1` marks no session.
+    wants_digits: bool,
+    shortest_writer: usize,
+}
+
+fn fit<'a>(parts: &[Part], text: &'a str, rules: Rules, fields: &mut [Option<&'a str>; 4]) -> bool {
     match parts.split_first() {
         None => text.is_empty(),
         Some((Part::Literal(literal), later)) => {
-            text.get(..literal.len()).is_some_and(|start| start.eq_ignore_ascii_case(literal))
-                && fit(later, &text[literal.len()..], fields)
+            let is_mark = literal.ends_with(char::is_alphabetic) && matches!(later.first(), Some(Part::Field(Some(_))));
+            text.split_at_checked(literal.len()).is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(literal)
+                    && (!(rules.wants_digits && is_mark) || rest.starts_with(|sign: char| sign.is_ascii_digit()))
+                    && fit(later, rest, rules, fields)
+            })
         }
         Some((Part::Field(field), later)) => {
             let room = text.find('/').unwrap_or(text.len());
-            let mut ends = (usize::from(field.is_some())..=room).filter(|&end| text.is_char_boundary(end));
-            let end = ends.find(|&end| fit(later, &text[end..], fields));
+            let shortest = if *field == Some(0) { rules.shortest_writer } else { usize::from(field.is_some()) };
+            let mut ends = (shortest..=room).filter(|&end| text.is_char_boundary(end));
+            let end = ends.find(|&end| fit(later, &text[end..], rules, fields));
             if let (Some(field), Some(end)) = (field, end) {
                 fields[*field] = Some(&text[..end]);
             }
@@ -222,9 +240,20 @@ mod tests {
     }
 
     #[test]
+    fn a_name_is_split_at_its_mark_or_else_is_in_doubt() {
+        let writer = |pattern: &str, name: &str| {
+            let ([writer, ..], is_open) = pattern.parse::<PathPattern>().unwrap().fields(Path::new(name)).unwrap();
+            (writer.unwrap(), is_open)
+        };
+        assert_eq!(writer("{writer}_s{session}_{task}", "anna_smith_s1_copy_text"), ("anna_smith".into(), false));
+        assert_eq!(writer("{writer}_s{session}", "anna_sB"), ("anna".into(), false));
+        assert_eq!(writer("{writer}_{task}", "anna_smith_loops"), ("anna".into(), true));
+    }
+
+    #[test]
     fn fields_come_from_the_end_of_the_path() {
         let pattern: PathPattern = "{writer}/s{session}_*_{task}.svc".parse().unwrap();
-        let fields = pattern.fields(Path::new("study/007/s2_x_copy_text.svc.gz")).unwrap();
+        let (fields, _) = pattern.fields(Path::new("study/007/s2_x_copy_text.svc.gz")).unwrap();
         assert_eq!(fields.each_ref().map(Option::as_deref), [Some("007"), Some("2"), Some("copy_text"), None]);
         assert_eq!(pattern.fields(Path::new("study/007/notes.svc")), None);
         assert!("{person}.svc".parse::<PathPattern>().is_err());

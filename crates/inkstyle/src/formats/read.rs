@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::assemble::{ReadFile, assemble};
+use super::assemble::{ReadFile, assemble, assemble_each};
 use super::detect::Format;
 use super::discover::{Candidate, discover, identity};
 use super::draft::{Draft, Fault, Findings, Item};
@@ -22,6 +22,12 @@ use crate::ink::{Attributes, Corpus, Kind, Sample};
 /// the first bad file or sample. The corpus may be empty.
 pub fn read(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -> Result<Corpus> {
     assemble(read_all(candidates(paths, options)?, options, progress)?, options)
+}
+
+/// [`read`] with one corpus for each path. An id to leave out need only be in one of them.
+pub fn read_apart(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -> Result<Vec<Corpus>> {
+    let sets = paths.chunks(1).map(|path| read_all(candidates(path, options)?, options, progress));
+    assemble_each(sets.collect::<Result<_>>()?, options)
 }
 
 pub(super) fn candidates(paths: &[PathBuf], options: &ReadOptions) -> Result<Vec<Candidate>> {
@@ -218,10 +224,13 @@ fn fingerprint(sample: &Sample) -> u64 {
 fn take_from_path(file: &mut ReadFile, options: &ReadOptions) -> Result<(), Fault> {
     let Some(pattern) = &options.path_pattern else { return Ok(()) };
     let findings = &mut file.findings;
-    let Some(fields) = pattern.fields(&file.candidate.path) else {
+    let Some((fields, is_open)) = pattern.fields(&file.candidate.path) else {
         let needs_it = findings.items.iter().filter_map(Item::draft).any(|draft| draft.sample.writer.is_empty());
         return if needs_it { Err(Fault::new(0, format!("the path does not match '{pattern}'"))) } else { Ok(()) };
     };
+    if is_open {
+        findings.warn(0, format!("'{pattern}' fits the path in several ways; the shortest writer was taken"));
+    }
     let fields: [Option<Arc<str>>; 4] = fields.map(|field| findings.name(&field?));
     let mut overruled = false;
     for Draft { sample, .. } in findings.items.iter_mut().filter_map(Item::draft_mut) {

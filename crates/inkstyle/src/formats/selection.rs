@@ -31,43 +31,40 @@ fn ids_with_lines(list: &Path) -> Result<BTreeMap<String, Option<u32>>> {
     Ok(lines.filter_map(|(line, number)| Some((id_in(line)?, Some(number)))).collect())
 }
 
-/// A list of samples to leave out, which may be spread over several corpora.
-pub struct Exclusions {
-    file: Arc<str>,
-    /// Each id with its line, until a sample has had it.
-    listed: BTreeMap<String, Option<u32>>,
+/// Leaves out the samples whose ids `list` holds. Fails if it has an id that is in none of the sets.
+pub fn exclude<'a>(sets: impl IntoIterator<Item = &'a mut Vec<Item>>, list: &Path) -> Result<()> {
+    // An id keeps its line until a sample has had it.
+    let mut listed = ids_with_lines(list)?;
+    let mut takes = |id: &str| listed.get_mut(id).map(Option::take).is_some();
+    for items in sets {
+        items.retain(|item| match item {
+            Item::Draft(draft) => !takes(&draft.sample.id),
+            Item::BadSample { id: Some(id), .. } => !takes(id),
+            _ => true,
+        });
+    }
+    let unmet = listed.iter().filter(|(id, _)| !id.starts_with('#')).filter_map(|(id, line)| Some(((*line)?, id)));
+    let Some((line, id)) = unmet.clone().min() else { return Ok(()) };
+    let message = format!("no sample has the id {} ({} in all)", quoted(id), counted(unmet.count(), "unknown id"));
+    Err(Fault::new(line, message).in_file(&list.to_string_lossy().into()).into())
 }
 
-impl Exclusions {
-    /// Reads the list, as [`read_ids`] does.
-    pub fn read(list: &Path) -> Result<Self> {
-        Ok(Self { file: list.to_string_lossy().into(), listed: ids_with_lines(list)? })
+/// Fails if a condition names a sample or writer that is not there: after `!=`, a slip would keep what was to go.
+pub fn check_names<'a>(samples: impl Iterator<Item = &'a Sample> + Clone, conditions: &[Assignment]) -> Result<()> {
+    for field in ["id", "writer"] {
+        let named = conditions.iter().filter(|condition| attributes::usual_name(&condition.field) == field);
+        let mut unmet: BTreeSet<&str> = named.map(|condition| &*condition.value).collect();
+        if unmet.is_empty() || samples.clone().next().is_none() {
+            continue;
+        }
+        for sample in samples.clone() {
+            unmet.remove(if field == "id" { &*sample.id } else { &*sample.writer });
+        }
+        if let Some(name) = unmet.first() {
+            return Err(Error::TooLittleData(format!("--where: no sample has the {field} {}", quoted(name))));
+        }
     }
-
-    /// Whether the sample with this id is to be left out.
-    pub fn takes(&mut self, id: &str) -> bool {
-        self.listed.get_mut(id).map(Option::take).is_some()
-    }
-
-    /// Fails if the list has an id that no sample had.
-    pub fn finish(self) -> Result<()> {
-        let ids = self.listed.iter().filter(|(id, _)| !id.starts_with('#'));
-        let unmet = ids.filter_map(|(id, line)| Some(((*line)?, id)));
-        let Some((line, id)) = unmet.clone().min() else { return Ok(()) };
-        let message = format!("no sample has the id {} ({} in all)", quoted(id), counted(unmet.count(), "unknown id"));
-        Err(Fault::new(line, message).in_file(&self.file).into())
-    }
-}
-
-/// Leaves out the samples whose ids `list` holds.
-pub fn exclude(items: &mut Vec<Item>, list: &Path) -> Result<()> {
-    let mut exclusions = Exclusions::read(list)?;
-    items.retain(|item| match item {
-        Item::Draft(draft) => !exclusions.takes(&draft.sample.id),
-        Item::BadSample { id: Some(id), .. } => !exclusions.takes(id),
-        _ => true,
-    });
-    exclusions.finish()
+    Ok(())
 }
 
 /// Keeps the samples that have, for each field named, one of its values; or none of them, after `FIELD!`.

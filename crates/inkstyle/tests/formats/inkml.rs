@@ -26,6 +26,30 @@ fn intermittent_channels_keep_their_value_and_a_tip_switch_lifts_the_pen() {
 }
 
 #[test]
+fn an_affine_canvas_transform_is_applied_and_any_other_is_told_of() {
+    let with = |orientation: &str, mapping: &str| {
+        ink(&format!(
+            r##"<definitions><traceFormat><channel name="X" units="mm"/><channel name="Y" units="cm" {orientation}/>
+            <channel name="F"/></traceFormat><canvasTransform xml:id="t">{mapping}</canvasTransform></definitions>
+            <context canvasTransformRef="#t"/><trace>1 2 9, 3 4 9</trace>"##
+        ))
+    };
+    let affine = |matrix: &str| format!(r#"<mapping type="affine"><affine>{matrix}</affine></mapping>"#);
+    for matrix in ["0 -2 10, 1 0 0,", "0 -2 0 10, 1 0 0 0, 0 0 1 0"] {
+        let turned = with("", &affine(matrix));
+        assert_eq!(outlines(&turned), ["f -: 6 1, 2 3"]);
+        assert_eq!(turned.samples[0].resolution, Some([0.2, 1.0]));
+    }
+    assert_eq!(outlines(&with(r#"orientation="-ve""#, &affine("1 0 0, 0 -1 5"))), ["f -: 1 3, 3 1"]);
+    for (mapping, is_told) in
+        [(r#"<mapping type="unknown"/>"#, false), (r#"<mapping type="mathml"/>"#, true), (&affine("1 2"), true)]
+    {
+        let corpus = with("", mapping);
+        assert!(outlines(&corpus) == ["f -: 1 2, 3 4"] && warns(&corpus, "canvas transform") == is_told);
+    }
+}
+
+#[test]
 fn contexts_inherit_and_give_rate_and_resolution() {
     let corpus = ink(r##"<definitions><traceFormat xml:id="unused"/><inkSource xml:id="s">
         <traceFormat><channel name="Y" units="cm"/><channel name="X"/><channel name="T" units="s"/></traceFormat>

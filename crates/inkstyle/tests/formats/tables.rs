@@ -44,6 +44,28 @@ fn repetitions_that_run_together_are_told_of() {
 }
 
 #[test]
+fn rows_in_another_order_are_put_back_by_their_times() {
+    let rows = ["1,0,0,0", "1,0,4,10", "1,1,8,20", "1,3,9,30", "2,9,0,80", "2,8,5,90", "10,2,5,140", "10,1,1,150"];
+    let table =
+        |order: [usize; 8]| read("f.csv", format!("stroke,x,y,t_ms\n{}", order.map(|row| rows[row]).join("\n")));
+    let clean = table([0, 1, 2, 3, 4, 5, 6, 7]);
+    // Newest first, by the stroke's name as text, by y, and at random.
+    for order in
+        [[7, 6, 5, 4, 3, 2, 1, 0], [0, 1, 2, 3, 6, 7, 4, 5], [0, 4, 7, 1, 5, 6, 2, 3], [2, 7, 0, 5, 3, 6, 1, 4]]
+    {
+        let corpus = table(order);
+        assert_eq!((&corpus.samples, &corpus.warnings), (&clean.samples, &clean.warnings), "{order:?}");
+    }
+    assert_eq!(outlines(&read("f.csv", "x,y,t_ms\n2,0,10\n1,0,10\n0,0,0")), ["f -: 0 0, 1 0, 2 0"]);
+}
+
+#[test]
+fn a_faulty_clock_does_not_reorder_the_ink() {
+    let corpus = read("f.csv", "x,y,t_ms\n0,0,65520\n1,0,65530\n2,0,4\n3,0,14");
+    assert!(outlines(&corpus) == ["f -: 0 0, 1 0, 2 0, 3 0"] && warns(&corpus, "backwards"));
+}
+
+#[test]
 fn digits_saved_as_floats_are_digits() {
     assert_eq!(outlines(&read("f.csv", "label,x,y\n1.0,0,0\n7.0,1,1")), ["f 1: 0 0", "f 7: 1 1"]);
     assert_eq!(outlines(&read("f.csv", "label,x,y\n1.0,0,0\n1.5,1,1")), ["f 1.0: 0 0", "f 1.5: 1 1"]);
@@ -112,4 +134,31 @@ fn a_workbook_keeps_text_and_row_numbers() {
     assert_eq!((outline(&corpus.samples[0]).as_str(), corpus.samples[0].origin.line), ("007 -: 1.5 2", 5));
     assert_refused("f.xlsx", workbook(&format!("{rows}<row>{}</row>", text("XFD1048576", "far"))), "f.xlsx:1048576:");
     assert_refused("f.xlsx", workbook(&" ".repeat(50 << 20)), "past the limit");
+}
+
+#[test]
+fn what_r_writes_for_missing_is_no_name() {
+    let corpus = read("f.csv", "writer,session,label,x,y\nann,NA,a,0,0\nann,1,NA,1,1\nNA,1,b,2,2");
+    assert_eq!(outlines(&corpus), ["ann a: 0 0", "ann -: 1 1", "NA b: 2 2"]);
+    assert!(corpus.samples[0].session.is_none() && warns(&corpus, "f.csv:4: \"NA\" was taken for one writer"));
+    assert_eq!(outlines(&read("f.csv", "label,x,y\nnan,0,0\nnam,1,1")), ["f nan: 0 0", "f nam: 1 1"]);
+}
+
+#[test]
+fn a_mistyped_writer_in_a_condition_is_an_error() {
+    for condition in ["writer!=Bob", "writer=bo", "id!=s3"] {
+        let conditions = vec!["writer=ann".parse().unwrap(), condition.parse().unwrap()];
+        let options = ReadOptions { conditions, ..strict() };
+        assert_fails(read_with("f.csv", "writer,sample,x,y\nann,s1,0,0\nbob,s2,1,1", &options), "no sample has the");
+    }
+}
+
+#[test]
+fn ink_in_a_folder_is_not_passed_over_for_its_header() {
+    let (headless, people) = ("p2,1,10,20\n".repeat(12), format!("writer,age,year\n{}", "p1,30,2020\n".repeat(12)));
+    let files = [("a.csv", "x,y\n0,0"), ("b.csv", &headless), ("c.csv", "x_raw,y_raw\n0,0"), ("people.csv", &people)];
+    let corpus = read_path(folder(&files), &ReadOptions::default()).unwrap();
+    let skipped: Vec<_> =
+        corpus.skipped.iter().map(|problem| problem.location.file.rsplit('/').next().unwrap()).collect();
+    assert_eq!(skipped, ["b.csv", "c.csv"]);
 }

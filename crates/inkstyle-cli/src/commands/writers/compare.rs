@@ -1,10 +1,8 @@
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use inkstyle::Error;
 use inkstyle::base::{OutputKind, Saved, counted};
-use inkstyle::formats::Exclusions;
-use inkstyle::ink::{Corpus, Sample};
+use inkstyle::ink::Sample;
 use inkstyle::writers::Gallery;
 use inkstyle_report::evidence::{self, ratio, support};
 use serde_json::json;
@@ -29,22 +27,29 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+    pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
         if self.a == self.b && self.a.as_os_str() == "-" {
             return Err(Error::Settings("only one of A and B can be standard input".into()).into());
         }
+        let paths = [self.a, self.b];
         if let Some(path) = &self.report {
-            self.reading.check_output(&[self.a.clone(), self.b.clone()], path, OutputKind::Page("evidence"))?;
+            self.reading.check_output(&paths, path, OutputKind::Page("evidence"))?;
         }
         let gallery = Gallery::load(&self.gallery)?;
-        let [first, second] = self.read_both(context)?;
-        let [a, b] = [&first, &second].map(|corpus| corpus.samples.iter().collect::<Vec<&Sample>>());
-        let terminal = &context.terminal;
+        self.reading.ignores_writers = true;
+        let (sides, terminal) = (self.reading.read_apart(&paths, context)?, &context.terminal);
+        for (path, writers) in paths.iter().zip(&sides).map(|(path, side)| (path.display(), side.writers())) {
+            if writers.len() > 1 {
+                let writers = some_of(&writers);
+                terminal.warn(format!("{path} names several writers ({writers}); its ink is taken for one person's"));
+            }
+        }
+        let [a, b] = [0, 1].map(|side| sides[side].samples.iter().collect::<Vec<&Sample>>());
         let comparison = gallery.compare(&a, &b, terminal)?;
         warn_of_copies(&comparison.identical, context);
         if let Some(path) = &self.report {
             let explanation = gallery.explain_comparison(&a, &b, terminal)?;
-            let sources = report::sources(&self.gallery, &gallery, &[("A", &first), ("B", &second)])?;
+            let sources = report::sources(&self.gallery, &gallery, &[("A", &sides[0]), ("B", &sides[1])])?;
             report::write(path, &evidence::comparison(&comparison, &explanation, &sources))?;
         }
         if context.json {
@@ -70,30 +75,5 @@ impl Arguments {
             ("population", counted(comparison.population, "writer") + &left_out),
         ];
         Ok(terminal.table(&[], rows.map(|(name, value)| vec![name.into(), value]))?)
-    }
-
-    fn read_both(&self, context: &Context) -> anyhow::Result<[Corpus; 2]> {
-        // One list serves both inks, so an id need only be in either.
-        let mut reading = self.reading.clone();
-        let mut exclusions = reading.exclude.take().as_deref().map(Exclusions::read).transpose()?;
-        reading.ignores_writers = true;
-        let mut read = |path: &PathBuf| {
-            let mut corpus = reading.read(std::slice::from_ref(path), context)?;
-            if let Some(exclusions) = &mut exclusions {
-                corpus.samples.retain(|sample| !exclusions.takes(&sample.id));
-                corpus.gaps.retain(|gap| !gap.id.as_ref().is_some_and(|id| exclusions.takes(id)));
-            }
-            let (path, writers) = (path.display(), corpus.writers());
-            ensure!(!writers.is_empty(), "{path}: no sample is left to work on");
-            if writers.len() > 1 {
-                let writers = some_of(&writers);
-                let warning = format!("{path} names several writers ({writers}); its ink is taken for one person's");
-                context.terminal.warn(warning);
-            }
-            Ok(corpus)
-        };
-        let both = [read(&self.a)?, read(&self.b)?];
-        exclusions.map(Exclusions::finish).transpose()?;
-        Ok(both)
     }
 }

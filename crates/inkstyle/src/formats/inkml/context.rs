@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::transform::Affine;
 use crate::formats::draft::quoted;
 use crate::formats::limits;
 use crate::formats::points::{Layout, number, positive};
@@ -12,7 +13,8 @@ pub struct Ids<'e>(HashMap<String, &'e Element<'e>>);
 
 impl<'e> Ids<'e> {
     pub fn of(root: &'e Element<'e>) -> Self {
-        const TARGETS: [&str; 6] = ["trace", "traceGroup", "traceView", "context", "traceFormat", "inkSource"];
+        const TARGETS: [&str; 8] =
+            ["trace", "traceGroup", "traceView", "context", "traceFormat", "inkSource", "canvasTransform", "mapping"];
         let mut ids = HashMap::new();
         for element in root.descendants().filter(|element| TARGETS.contains(&element.name())) {
             if let Some(id) = element.attribute("id") {
@@ -39,11 +41,12 @@ impl<'e> Ids<'e> {
     }
 }
 
-/// The trace format and ink source in force.
+/// The trace format, ink source and canvas transform in force.
 #[derive(Clone, Copy, Default)]
 pub struct Context<'e> {
     pub format: Option<&'e Element<'e>>,
     pub source: Option<&'e Element<'e>>,
+    pub transform: Option<&'e Element<'e>>,
 }
 
 impl<'e> Context<'e> {
@@ -58,7 +61,8 @@ impl<'e> Context<'e> {
             |name, reference| element.child(name).map_or_else(|| ids.follow(element, reference), |own| Ok(Some(own)));
         let (base, source) = (self.referred(element, ids, depth)?, part("inkSource", "inkSourceRef")?);
         let format = part("traceFormat", "traceFormatRef")?.or_else(|| source?.child("traceFormat"));
-        Ok(Self { format: format.or(base.format), source: source.or(base.source) })
+        let transform = part("canvasTransform", "canvasTransformRef")?.or(base.transform);
+        Ok(Self { format: format.or(base.format), source: source.or(base.source), transform })
     }
 
     fn referred(self, element: &Element, ids: &Ids<'e>, depth: usize) -> Result<Self, String> {
@@ -71,8 +75,8 @@ impl<'e> Context<'e> {
     }
 
     /// Equal for contexts that are made of the same elements.
-    pub fn key(self) -> [Option<usize>; 2] {
-        [self.format, self.source].map(|part| part.map(|element| std::ptr::from_ref(element).addr()))
+    pub fn key(self) -> [Option<usize>; 3] {
+        [self.format, self.source, self.transform].map(|part| part.map(|element| std::ptr::from_ref(element).addr()))
     }
 }
 
@@ -81,8 +85,10 @@ pub struct Format {
     /// How many channels every point has; the intermittent ones follow.
     pub regular: usize,
     pub defaults: Vec<f64>,
-    /// The channels that grow against the usual direction.
+    /// The channels that grow against the usual direction, and that the transform leaves so.
     pub reversed: Vec<usize>,
+    /// `None` if the canvas transform is of a kind that is not read.
+    pub to_page: Option<Affine>,
     /// The channel that says whether the pen touches.
     pub tip_switch: Option<usize>,
     pub rate: Option<f64>,
@@ -90,7 +96,7 @@ pub struct Format {
 }
 
 impl Format {
-    pub fn of(Context { format, source }: Context) -> Result<Self, String> {
+    pub fn of<'e>(Context { format, source, transform }: Context<'e>, ids: &Ids<'e>) -> Result<Self, String> {
         let is_channel = |element: &&Element| element.name() == "channel";
         let regular = format.map_or(2, |format| format.children.iter().filter(is_channel).count());
         let parents = format.into_iter().chain(format.and_then(|format| format.child("intermittentChannels")));
@@ -121,14 +127,20 @@ impl Format {
         };
         layout.ticks = layout.time.and_then(|at| density(at, seconds)).unwrap_or(1000.0);
         let default = |at| attribute(at, "default").and_then(|text| number(&text.replace('T', "1"))).unwrap_or(0.0);
-        let is_reversed = |&at: &usize| attribute(at, "orientation").is_some_and(|way| way == "-ve");
+        let to_page = transform.map_or(Some(Affine::IDENTITY), |transform| Affine::of(transform, &layout, ids));
+        let (applied, axes) = (to_page.unwrap_or(Affine::IDENTITY), [layout.x, layout.y]);
+        let is_reversed = |&axis: &usize| {
+            attribute(axes[axis], "orientation").is_some_and(|way| way == "-ve") && !applied.reverses(axis)
+        };
+        let resolution = density(layout.x, millimetres).zip(density(layout.y, millimetres));
         Ok(Self {
             regular,
             defaults: (0..layout.width).map(default).collect(),
-            reversed: [layout.x, layout.y].into_iter().filter(is_reversed).collect(),
+            reversed: (0..2).filter(is_reversed).map(|axis| axes[axis]).collect(),
+            to_page,
             tip_switch,
             rate: source.and_then(|source| positive(&source.child("sampleRate")?.attribute("value")?)),
-            resolution: density(layout.x, millimetres).zip(density(layout.y, millimetres)).map(Into::into),
+            resolution: resolution.map(|resolution| applied.resolution(resolution.into())),
             layout,
         })
     }

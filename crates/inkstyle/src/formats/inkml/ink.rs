@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::context::{Context, Format, Ids};
 use super::trace::{ChannelState, decode};
+use super::transform::Affine;
 use crate::formats::draft::{Draft, Fault, quoted};
 use crate::formats::limits::{self, Budget};
 use crate::formats::points::number;
@@ -38,11 +39,13 @@ pub struct Ink<'e> {
     /// In document order. A bad trace spoils only the samples that use it.
     traces: Vec<Result<Trace, Fault>>,
     indices: HashMap<*const Element<'e>, usize>,
-    formats: HashMap<[Option<usize>; 2], Rc<Format>>,
+    formats: HashMap<[Option<usize>; 3], Rc<Format>>,
     states: Vec<ChannelState>,
     pub budget: Budget,
     /// The line of a trace with more values than channels.
     pub surplus: Option<u32>,
+    /// The line of a canvas transform that could not be applied.
+    pub unapplied: Option<u32>,
 }
 
 impl<'e> Ink<'e> {
@@ -52,10 +55,12 @@ impl<'e> Ink<'e> {
             let mut all = root.descendants().filter(|element| element.name() == name);
             all.next().filter(|_| all.next().is_none())
         };
-        let (ids, context) =
-            rayon::join(|| Ids::of(root), || Context { format: only("traceFormat"), source: only("inkSource") });
+        let (ids, context) = rayon::join(
+            || Ids::of(root),
+            || Context { format: only("traceFormat"), source: only("inkSource"), transform: None },
+        );
         let (traces, indices, formats, states) = Default::default();
-        let mut ink = Self { ids, traces, indices, formats, states, budget, surplus: None };
+        let mut ink = Self { ids, traces, indices, formats, states, budget, surplus: None, unapplied: None };
         ink.gather(root, context)?;
         Ok(ink)
     }
@@ -83,7 +88,7 @@ impl<'e> Ink<'e> {
         let context = context.of(element, &self.ids)?;
         let format = match self.formats.entry(context.key()) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(slot) => slot.insert(Rc::new(Format::of(context)?)).clone(),
+            Entry::Vacant(slot) => slot.insert(Rc::new(Format::of(context, &self.ids)?)).clone(),
         };
         let follows = matches!(self.traces.last(), Some(Ok(last)) if Rc::ptr_eq(&last.format, &format));
         let continues = follows && element.attribute("continuation").is_some_and(|part| part != "begin");
@@ -94,11 +99,17 @@ impl<'e> Ink<'e> {
         let (mut values, has_surplus) = decode(&element.text, &format, &mut self.states)?;
         self.budget.spend(values.len())?;
         self.surplus = self.surplus.or(has_surplus.then_some(element.line));
-        let layout = &format.layout;
+        if format.to_page.is_none() {
+            self.unapplied = self.unapplied.or(context.transform.map(|transform| transform.line));
+        }
+        let (layout, to_page) = (&format.layout, format.to_page.filter(|&affine| affine != Affine::IDENTITY));
         // Times that start at 0 count from the trace's own start.
         let restarts = layout.time.filter(|&at| values.get(at) == Some(&0.0));
         let offset = restarts.and_then(|at| Some((at, number(&element.attribute("timeOffset")?)?)));
         for point in values.chunks_exact_mut(layout.width) {
+            if let Some(affine) = &to_page {
+                [point[layout.x], point[layout.y]] = affine.apply([point[layout.x], point[layout.y]]);
+            }
             format.reversed.iter().for_each(|&at| point[at] = 0.0 - point[at]);
             offset.inspect(|&(at, milliseconds)| point[at] += milliseconds * layout.ticks / 1000.0);
         }

@@ -5,6 +5,7 @@ mod context;
 mod ink;
 mod read;
 mod trace;
+mod transform;
 mod write;
 
 pub use read::read;

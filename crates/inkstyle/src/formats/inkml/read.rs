@@ -14,6 +14,9 @@ pub fn read(text: &str, findings: &mut Findings) -> Result<(), Fault> {
     if let Some(line) = ink.surplus {
         findings.warn(line, "the points have more values than there are channels; the surplus was left out");
     }
+    if let Some(line) = ink.unapplied {
+        findings.warn(line, "the canvas transform is no plain affine matrix, so the ink is as the tablet gave it");
+    }
     let mut reader = Reader { used: vec![false; ink.trace_count()], ink, findings, last: LastAttributes::default() };
     let whole = Annotations::of(&root, &Circumstances::default(), reader.findings, &mut reader.last);
     let coarsest = reader.visit_groups(&root, &whole, false)?;

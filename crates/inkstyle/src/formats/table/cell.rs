@@ -31,6 +31,11 @@ pub fn is_missing(cell: &str) -> bool {
     ["", "na", "nan", "n/a", "#n/a", "null", "none", "-"].iter().any(|spelling| cell.eq_ignore_ascii_case(spelling))
 }
 
+/// The same for a name, where `none`, `na` and `-` may well be meant.
+pub fn is_missing_name(cell: &str) -> bool {
+    ["NA", "NaN", "nan", "NULL", "N/A", "#N/A", "<NA>"].contains(&cell)
+}
+
 /// Reads numbers with a decimal point or comma, and finds out whether `1,234` could have meant a thousand.
 #[derive(Default)]
 pub struct Numbers {

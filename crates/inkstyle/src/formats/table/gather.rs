@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use csv::StringRecord;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::cell::{Numbers, is_missing, plain_text};
+use super::cell::{Numbers, is_missing, is_missing_name, plain_text};
 use super::columns::Columns;
 use super::grid::Grid;
 use crate::formats::draft::{Fault, quoted};
@@ -43,15 +44,44 @@ pub struct Gathered {
     pub line: u32,
     description: [String; DESCRIPTION.len()],
     pub values: Vec<f64>,
-    /// Where each run starts in `values`, and whether the pen is down.
-    pub runs: Vec<(usize, bool)>,
+    pub runs: Vec<Run>,
     stroke: String,
     /// The number of the last pen-down stroke that had one.
     last_number: f64,
+    /// The line at which time, or the strokes' numbers, first ran backwards.
+    pub reversed: Option<u32>,
     pub fault: Option<Fault>,
 }
 
+/// Consecutive points of one stroke, with the pen in one state.
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// Where it starts in its sample's values.
+    pub start: usize,
+    pub pen_down: bool,
+    /// A hash of the stroke's name.
+    pub stroke: u64,
+}
+
 impl Gathered {
+    /// Each run with its values.
+    pub fn spans(&self) -> impl Iterator<Item = (Run, &[f64])> {
+        let ends = self.runs.iter().skip(1).map(|run| run.start).chain([self.values.len()]);
+        self.runs.iter().zip(ends).map(|(&run, end)| (run, &self.values[run.start..end]))
+    }
+
+    /// R and databases spell out what is missing. Among words, though, `NA` is a label like any other.
+    pub fn clear_missing_names(samples: &mut [Self]) {
+        let is_sign = |label: &str| label.strip_suffix(".0").unwrap_or(label).chars().count() <= 1;
+        let labels = || samples.iter().map(|sample| sample.cell("label")).filter(|label| !is_missing_name(label));
+        let are_signs = labels().all(is_sign) && labels().any(|label| !label.is_empty());
+        for (&field, name) in samples.iter_mut().flat_map(|sample| DESCRIPTION.iter().zip(&mut sample.description)) {
+            if is_missing_name(name) && (matches!(field, "session" | "task") || field == "label" && are_signs) {
+                name.clear();
+            }
+        }
+    }
+
     /// pandas writes digits as `1.0` once their column has had a gap.
     pub fn trim_float_labels(samples: &mut [Self]) {
         let is_float = |label: &str| label.strip_suffix(".0").is_some_and(|whole| whole.parse::<u32>().is_ok());
@@ -83,8 +113,6 @@ pub struct Gatherer<'a> {
     sparse: [bool; IDENTIFYING],
     /// The line at which an earlier sample went on.
     pub reopened: Option<u32>,
-    /// The line at which time, or the strokes' numbers, first ran backwards within a sample.
-    pub reversed: Option<u32>,
 }
 
 impl<'a> Gatherer<'a> {
@@ -106,7 +134,6 @@ impl<'a> Gatherer<'a> {
             current: 0,
             sparse: [false; IDENTIFYING],
             reopened: None,
-            reversed: None,
         }
     }
 
@@ -188,7 +215,7 @@ impl<'a> Gatherer<'a> {
             };
             sample.values.push(value.or_else(otherwise).ok_or_else(|| not_a_number(name, cell))?);
         }
-        let before = sample.runs.last().map(|&(_, pen_down)| pen_down);
+        let before = sample.runs.last().map(|run| run.pen_down);
         let pen_down = match self.pen {
             Some((at, down)) => pen_state(cell(row, Some(at)).trim_ascii(), down, before, &self.header[at])?,
             None => true,
@@ -201,14 +228,14 @@ impl<'a> Gatherer<'a> {
         let renumbered = new_number.is_some_and(|number| number < sample.last_number);
         let times = [start.saturating_sub(self.layout.width), start].map(|point| sample.values[point + TIME]);
         if renumbered || !starts_run && times[1] < times[0] {
-            self.reversed.get_or_insert(line);
+            sample.reversed.get_or_insert(line);
         }
         if next_stroke {
             stroke.clone_into(&mut sample.stroke);
             sample.last_number = new_number.unwrap_or(sample.last_number);
         }
         if starts_run {
-            sample.runs.push((start, pen_down));
+            sample.runs.push(Run { start, pen_down, stroke: xxh3_64(sample.stroke.as_bytes()) });
         }
         Ok(())
     }

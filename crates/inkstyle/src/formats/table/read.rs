@@ -1,10 +1,12 @@
 //! Finding the ink in a table, and making samples of its rows.
 
-use super::cell::is_missing;
+use super::cell::{is_missing, is_missing_name};
 use super::columns::Columns;
 use super::gather::{Gathered, Gatherer, PRESSURE, TIME};
 use super::grid::Grid;
+use super::order::sort_by_time;
 use super::workbook;
+use crate::formats::attributes::plain_name;
 use crate::formats::draft::{Draft, Fault, Findings, Item, quoted};
 use crate::formats::points::{Layout, not_a_number, number};
 use crate::formats::time::TimeSteps;
@@ -30,11 +32,16 @@ fn starts_with_numbers((grid, columns): &(Grid, Columns)) -> bool {
     ["x", "y"].iter().any(|axis| columns.get(axis).and_then(|at| number(&row.get(at)?.replace(',', "."))).is_some())
 }
 
-/// A spreadsheet with some of the columns of ink is meant as ink, and gets a message about the rest.
+/// A spreadsheet with some of the columns of ink, or with rows of numbers under no header, is meant as ink. It gets
+/// a message about the rest.
 fn is_meant_as_ink(text: &str, chosen: &[Assignment]) -> bool {
-    candidates(text, chosen).filter(|(grid, _)| grid.separator != b' ').any(|(_, columns)| {
-        ["x", "y", "stroke", "pen", "pressure"].iter().filter(|field| columns.get(field).is_some()).count() > 1
-    })
+    let has_columns = |(grid, columns): (Grid, Columns)| {
+        let starts_a_header = |axis| grid.header.iter().any(|cell| plain_name(cell).split('_').next() == Some(axis));
+        let known = ["x", "y", "stroke", "pen", "pressure"].iter().filter(|field| columns.get(field).is_some());
+        grid.separator != b' ' && (known.count() > 1 || starts_a_header("x") && starts_a_header("y"))
+    };
+    let has_numbers = |line: &&str| line.split([',', ';', '\t']).filter_map(|cell| number(cell.trim())).count() > 1;
+    candidates(text, chosen).any(has_columns) || text.lines().take(10).filter(has_numbers).count() == 10
 }
 
 pub fn recognises(head: &str, is_spreadsheet: bool, chosen: &[Assignment]) -> bool {
@@ -80,9 +87,15 @@ pub fn read(text: &str, chosen: &[Assignment], findings: &mut Findings) -> Resul
     })?;
     gatherer.numbers.check(grid.separator)?;
     if let Some(line) = gatherer.reopened {
-        findings.warn(line, "the rows of a sample are not together; they were joined in their order");
+        findings.warn(line, "the rows of a sample are not together; they were joined");
     }
-    if let Some(line) = gatherer.reversed {
+    let (mut layout, mut samples) = (gatherer.layout, gatherer.samples);
+    for sample in samples.iter_mut().filter(|sample| sample.reversed.is_some() && sample.fault.is_none()) {
+        if sort_by_time(sample, layout.width) {
+            sample.reversed = None;
+        }
+    }
+    if let Some(line) = samples.iter().filter_map(|sample| sample.reversed).min() {
         let unused = (0..grid.header.len()).filter(|&at| !columns.is_used(at)).map(|at| quoted(&grid.header[at]));
         let unused = unused.take(8).collect::<Vec<_>>().join(", ");
         let unused = if unused.is_empty() { unused } else { format!(" (not read: {unused})") };
@@ -94,8 +107,12 @@ pub fn read(text: &str, chosen: &[Assignment], findings: &mut Findings) -> Resul
             ),
         );
     }
-    let mut layout = gatherer.layout.clone();
-    let mut samples = gatherer.samples;
+    Gathered::clear_missing_names(&mut samples);
+    if let Some(sample) = samples.iter().find(|sample| is_missing_name(sample.cell("writer"))) {
+        let name = quoted(sample.cell("writer"));
+        findings
+            .warn(sample.line, format!("{name} was taken for one writer; if it means none, leave it out with --where"));
+    }
     if columns.get("kind").is_none() {
         Gathered::trim_float_labels(&mut samples);
     }
@@ -186,11 +203,8 @@ fn draft(gathered: Gathered, layout: &Layout, by_pressure: bool, findings: &mut 
     draft.attributes = attributes::collect(
         ATTRIBUTES.map(|name| (name, gathered.cell(name))).into_iter().filter(|(_, v)| !v.is_empty()),
     );
-    let ends = gathered.runs.iter().skip(1).map(|&(start, _)| start).chain([gathered.values.len()]);
-    for (&(start, pen_down), end) in gathered.runs.iter().zip(ends) {
-        draft.add_runs(layout, &gathered.values[start..end], |point| {
-            pen_down && !(by_pressure && point[PRESSURE] == 0.0)
-        });
+    for (run, values) in gathered.spans() {
+        draft.add_runs(layout, values, |point| run.pen_down && !(by_pressure && point[PRESSURE] == 0.0));
     }
     Ok(draft)
 }

@@ -1,0 +1,37 @@
+//! Rows that a spreadsheet or a database has put out of order.
+
+use std::collections::HashSet;
+
+use super::gather::{Gathered, Run, TIME};
+
+/// Puts a sample's points in the order of their times, if that is plainly the order of writing. A faulty clock, or
+/// repetitions that each start at 0, make time run backwards too; but sorting those would lengthen the pen's path,
+/// or tear strokes apart.
+pub fn sort_by_time(sample: &mut Gathered, width: usize) -> bool {
+    let runs = sample.spans().flat_map(|(run, values)| values.chunks_exact(width).map(move |point| (run, point)));
+    let given: Vec<(Run, &[f64])> = runs.collect();
+    if given.iter().any(|(_, point)| point[TIME].is_nan()) || given.is_sorted_by_key(|(_, point)| point[TIME]) {
+        return false;
+    }
+    let mut sorted = given.clone();
+    // Where the newest row comes first, so does the newest of two with one time.
+    if given.is_sorted_by_key(|(_, point)| -point[TIME]) {
+        sorted.reverse();
+    }
+    sorted.sort_by(|a, b| a.1[TIME].total_cmp(&b.1[TIME]));
+    let length = |rows: &[(Run, &[f64])]| -> f64 {
+        rows.windows(2).map(|pair| (pair[1].1[0] - pair[0].1[0]).hypot(pair[1].1[1] - pair[0].1[1])).sum()
+    };
+    let mut runs: Vec<Run> = (0..).step_by(width).zip(&sorted).map(|(start, &(run, _))| Run { start, ..run }).collect();
+    runs.dedup_by_key(|run| (run.stroke, run.pen_down));
+    let mut strokes: Vec<u64> = runs.iter().filter(|run| run.pen_down).map(|run| run.stroke).collect();
+    strokes.dedup();
+    let keeps_strokes_whole = strokes.iter().collect::<HashSet<_>>().len() == strokes.len();
+    let moves_whole_runs = runs.len() == sample.runs.len()
+        && sample.spans().all(|(_, values)| values.iter().skip(TIME).step_by(width).is_sorted());
+    let is_plain = keeps_strokes_whole && (moves_whole_runs || length(&sorted) <= length(&given) * (1.0 + 1e-9));
+    if is_plain {
+        (sample.values, sample.runs) = (sorted.iter().flat_map(|(_, point)| *point).copied().collect(), runs);
+    }
+    is_plain
+}
