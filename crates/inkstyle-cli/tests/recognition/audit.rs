@@ -42,3 +42,29 @@ fn a_list_with_the_users_choices_is_not_replaced() {
     desk.run("audit ink.jsonl --list both --sheet ./both", 2);
     assert_eq!(desk.read("list"), edited);
 }
+
+#[test]
+fn of_two_copies_the_one_with_the_right_label_stays() {
+    let mut corpus = corpus();
+    corpus.samples.push(Sample { id: "right".into(), ..corpus.samples[0].clone() });
+    corpus.samples[0].label = Some("a".into());
+    let desk = Desk::with(&corpus);
+    desk.run("audit ink.jsonl --list list", 0);
+    desk.run("convert ink.jsonl -o clean.jsonl --exclude list", 0);
+    let clean = desk.read("clean.jsonl");
+    assert!(clean.contains("\"right\"") && !clean.contains("\"synthetic-001-1\""));
+}
+
+#[test]
+fn a_merge_tells_of_the_attributes_that_it_overrules() {
+    let mut corpus = corpus();
+    for (writer, hand) in [("synthetic-001", "left"), ("synthetic-002", "right")] {
+        corpus.attributes.entry(writer.into()).or_default().insert("hand".into(), hand.into());
+    }
+    let desk = Desk::with(&corpus);
+    desk.write("list", r#"{"finding":"same_writer","id":"synthetic-001","others":["synthetic-002"]}"#);
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("inkstyle");
+    let done =
+        command.current_dir(&desk.0).args(["convert", "ink.jsonl", "-o", "-", "--apply", "list"]).assert().success();
+    assert!(String::from_utf8_lossy(&done.get_output().stderr).contains(r#"the hand of "synthetic-002" was "right""#));
+}

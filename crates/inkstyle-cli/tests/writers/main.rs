@@ -155,6 +155,9 @@ fn compare_takes_one_list_of_exclusions_for_both_inks() {
     let line = "compare gallery new.jsonl later.jsonl --json --exclude list";
     fs::write(&list, &ids).unwrap();
     assert_eq!(desk.run(line, 0).json()[0]["words"], json!([6, 4]));
+    // An id is known even where another option drops its sample.
+    let first = ids.lines().next().unwrap();
+    assert_eq!(desk.run(&format!("{line} --where id!={first}"), 0).json()[0]["words"], json!([6, 4]));
     fs::write(&list, ids + "\nmistyped").unwrap();
     assert!(desk.run(line, 1).err.contains("list:3: no sample has the id"));
 }
@@ -167,6 +170,8 @@ fn evaluate_prints_both_methods_and_warns_of_a_shared_sitting() {
         outcome.json().iter().map(|row| json!([row["method"], row["size"], row["queries"]])).collect();
     assert_eq!(json!(rows), json!([["default", 1, 42], ["default", 2, 18], ["paper", 1, 42], ["paper", 2, 18]]));
     assert!(outcome.err.contains("share a sitting") && desk.page("plots.html").contains("top-1 %"));
+    fs::write(desk.0.path().join("copy.jsonl"), desk.read("known.jsonl")).unwrap();
+    assert_eq!(desk.run("evaluate writers known.jsonl copy.jsonl --json", 0).out, outcome.out);
     assert!(desk.run("evaluate writers known.jsonl --split-by session", 1).err.contains("two sessions"));
 }
 

@@ -4,35 +4,22 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::Finding;
 use crate::ink::Sample;
 
-/// Two people may make the same dot or dash.
-const FEWEST_TELLING_POINTS: usize = 10;
-
 pub(crate) struct Copies<'a> {
     samples: &'a [Sample],
-    /// For each sample, the first with its ink.
+    /// For each sample, its original: as a rule, the first with its ink.
     firsts: Vec<usize>,
     /// For each id that shares ink, a lower id of the same person.
     lower: BTreeMap<&'a Arc<str>, &'a Arc<str>>,
 }
 
-fn fingerprint(sample: &Sample) -> u128 {
-    let mut bytes = vec![sample.kind as u8];
-    for stroke in &sample.strokes {
-        bytes.extend((stroke.points.len() as u64).to_le_bytes());
-        // Adding zero makes -0 and 0 the same.
-        stroke.points.as_flattened().iter().for_each(|value| bytes.extend((value + 0.0).to_le_bytes()));
-    }
-    xxh3_128(&bytes)
-}
-
 impl<'a> Copies<'a> {
     pub fn find(samples: &'a [Sample]) -> Self {
-        let (fingerprints, mut seen): (Vec<u128>, _) = (samples.par_iter().map(fingerprint).collect(), HashMap::new());
+        let (fingerprints, mut seen): (Vec<u128>, _) =
+            (samples.par_iter().map(Sample::fingerprint).collect(), HashMap::new());
         let firsts = fingerprints.iter().enumerate().map(|(index, ink)| *seen.entry(ink).or_insert(index)).collect();
         let mut copies = Self { samples, firsts, lower: BTreeMap::new() };
         for pair in copies.ties().collect::<Vec<_>>() {
@@ -53,7 +40,7 @@ impl<'a> Copies<'a> {
 
     /// The two writers of each copy that shows them to be one.
     fn ties(&self) -> impl Iterator<Item = [&'a Arc<str>; 2]> {
-        let telling = self.pairs().filter(|(copy, _)| copy.square_points().nth(FEWEST_TELLING_POINTS - 1).is_some());
+        let telling = self.pairs().filter(|(copy, _)| copy.is_unrepeatable());
         telling.map(|(copy, first)| [&copy.writer, &first.writer]).filter(|[a, b]| a != b)
     }
 
@@ -72,6 +59,21 @@ impl<'a> Copies<'a> {
     pub fn distinct(&self) -> Vec<&'a Sample> {
         let numbered = self.samples.iter().zip(&self.firsts).enumerate();
         numbered.filter(|&(index, (_, &first))| index == first).map(|(_, (sample, _))| sample).collect()
+    }
+
+    /// Where a suspect has a copy with the label that it looks like, that copy becomes the original, and the suspect
+    /// merely a copy: leaving out both would lose the ink.
+    pub(super) fn settle(&mut self, suspects: &mut Vec<Finding>) {
+        let mut copies: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, &first) in self.firsts.iter().enumerate().filter(|&(index, &first)| index != first) {
+            copies.entry(&self.samples[first].id).or_insert_with(|| vec![first]).push(index);
+        }
+        suspects.retain(|suspect| {
+            let Finding::Label { id, likely: Some(likely), .. } = suspect else { return true };
+            let group = copies.get(id.as_str()).map_or(&[][..], Vec::as_slice);
+            let right = group.iter().find(|&&copy| self.samples[copy].class() == Some(likely));
+            right.inspect(|&&right| group.iter().for_each(|&copy| self.firsts[copy] = right)).is_none()
+        });
     }
 
     /// The groups of ids, then the copies.

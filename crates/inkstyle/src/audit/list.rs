@@ -47,7 +47,7 @@ pub struct Applied {
 }
 
 /// Carries out the findings in `list`, the text of `file`. If a line is bad or does not fit the corpus, the error
-/// names it and the corpus stays as it was.
+/// names it and the corpus stays as it was. Attributes that a merge overrules are added to its warnings.
 pub fn apply(list: &str, file: &str, corpus: &mut Corpus) -> Result<Applied> {
     let Changes { labels, removed, mut merges } = Changes::read(list, file, corpus)?;
     // Each id is led to the end of its chain of merges.
@@ -60,7 +60,12 @@ pub fn apply(list: &str, file: &str, corpus: &mut Corpus) -> Result<Applied> {
     }
     for (writer, kept) in &merges {
         for (name, value) in corpus.attributes.remove(writer).into_iter().flatten() {
-            corpus.attributes.entry(kept.clone()).or_default().entry(name).or_insert(value);
+            let own = corpus.attributes.entry(kept.clone()).or_default().entry(name.clone()).or_insert(value.clone());
+            if *own != value {
+                corpus.warnings.push(format!(
+                    "the {name} of {writer:?} was {value:?}, and is now that of {kept:?}, {own:?}; are they one person?"
+                ));
+            }
         }
     }
     let mut indices = 0..;

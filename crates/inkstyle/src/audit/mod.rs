@@ -34,11 +34,11 @@ pub enum Finding {
         #[serde(default)]
         probability: f32,
     },
-    /// A sample with the very coordinates of an earlier one.
+    /// A sample with the very coordinates of another.
     Duplicate {
-        /// The later sample.
+        /// The sample that can go.
         id: String,
-        /// The first sample with this ink.
+        /// The first sample with this ink, or the first with the label that the ink looks like.
         of: String,
     },
     /// Writers' ids that probably belong to one person.
@@ -96,10 +96,11 @@ impl Audit {
     /// Judges labels by recognisers trained as `training` says, though more briefly.
     pub fn run(samples: &[Sample], training: &Training, progress: &dyn Progress) -> Result<Self> {
         training.check()?;
-        let copies = Copies::find(samples);
+        let mut copies = Copies::find(samples);
         let distinct = copies.distinct();
-        let (suspects, labels_checked) = labels::suspects(&distinct, training, progress)?;
+        let (mut suspects, labels_checked) = labels::suspects(&distinct, training, progress)?;
         let (alike, writers_compared) = people::alike(&copies, training.seed, progress)?;
+        copies.settle(&mut suspects);
         let mut findings: Vec<Finding> = copies.findings().chain(suspects).chain(alike).collect();
         findings.sort_by(|a, b| b.probability().total_cmp(&a.probability()));
         Ok(Self { findings, samples: samples.len(), labels_checked, writers_compared })

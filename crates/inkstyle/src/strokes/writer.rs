@@ -11,12 +11,12 @@ use super::analysis::StrokeSettings;
 use super::halves::{self, Chosen, Half, Untested};
 use super::words::words;
 use crate::base::{Matrix, Progress, Result};
-use crate::ink::{Corpus, Kind, Sample};
+use crate::ink::{Corpus, Kind, Sample, first_of_its_ink};
 
 /// The example word has about this many strokes: enough to judge the cuts, and few enough to see them.
 const EXAMPLE_STROKES: usize = 20;
 
-/// One writer's text samples, each split into words.
+/// One writer's text samples, each split into words. A copy of an earlier one has none.
 #[derive(Clone, Debug)]
 pub struct WriterText<'a>(Vec<Vec<Cow<'a, Sample>>>);
 
@@ -24,7 +24,12 @@ impl<'a> WriterText<'a> {
     /// The writers who have text, by id.
     pub fn all(corpus: &'a Corpus) -> Vec<Self> {
         let writers = corpus.by_writer(|sample| sample.kind == Kind::Text).into_par_iter();
-        writers.map(|(_, samples)| Self(samples.into_par_iter().map(words).collect())).collect()
+        let split = |(_, samples): (_, Vec<&'a Sample>)| {
+            let mut is_first = first_of_its_ink();
+            let firsts: Vec<_> = samples.into_iter().map(|sample| is_first(sample).then_some(sample)).collect();
+            Self(firsts.into_par_iter().map(|sample| sample.map(words).unwrap_or_default()).collect())
+        };
+        writers.map(split).collect()
     }
 
     /// The words, in writing order.

@@ -39,7 +39,9 @@ impl Arguments {
         let mut corpus = self.input.read(context)?;
         if let Some(list) = &self.apply {
             let text = std::fs::read_to_string(list).map_err(inkstyle::Error::io(list))?;
+            corpus.warnings.clear();
             let Applied { relabelled, removed, merged } = audit::apply(&text, &list.to_string_lossy(), &mut corpus)?;
+            corpus.warnings.iter().for_each(|warning| terminal.warn(warning));
             let [relabelled, removed] = [relabelled, removed].map(|count| counted(count, "sample"));
             terminal
                 .note(format_args!("Relabelled {relabelled}, left out {removed} and merged {}", counted(merged, "id")));

@@ -15,7 +15,7 @@ use self::figures::Answer;
 pub use self::figures::Figures;
 use self::split::Halves;
 use crate::base::{Error, Progress, Result, Silent, run_jobs};
-use crate::ink::{Corpus, Kind, Sample};
+use crate::ink::{Corpus, Kind, Sample, first_of_its_ink};
 use crate::strokes::SplitBy;
 use crate::writers::{FEW_WORDS, Gallery, GallerySettings};
 
@@ -78,7 +78,9 @@ impl WriterEvaluation {
         progress: &dyn Progress,
     ) -> Result<Option<Self>> {
         let (mut writers, mut left_out) = (Vec::new(), Vec::new());
-        for (id, samples) in corpus.by_writer(|sample| sample.kind == kind) {
+        for (id, mut samples) in corpus.by_writer(|sample| sample.kind == kind) {
+            let mut is_first = first_of_its_ink();
+            samples.retain(|sample| is_first(sample));
             match Halves::of(&samples, settings.split_by) {
                 Some(halves) => writers.push(halves),
                 None => left_out.push(id.clone()),
@@ -112,7 +114,10 @@ impl WriterEvaluation {
         })?;
         let of_method =
             |&paper: &bool| SIZES.map(|size| Figures::of(&answers[usize::from(paper)], size, paper, settings.seed));
-        let figures = methods.iter().flat_map(of_method).flatten().collect();
+        let figures: Vec<Figures> = methods.iter().flat_map(of_method).flatten().collect();
+        if figures.is_empty() {
+            return Err(Error::TooLittleData("every query is a copy of enrolled ink, moved or scaled".into()));
+        }
         let sharing_a_sitting = writers.iter().filter(|writer| writer.share_a_sitting).count();
         Ok(Some(Self { kind, writers: writers.len(), left_out, sharing_a_sitting, figures }))
     }
