@@ -33,3 +33,8 @@ def stroke_arrays(strokes: Strokes, widths: tuple[int, ...]) -> list[NDArray[Any
     if not arrays:
         raise InputError("ink is a list of one stroke or more")
     return arrays
+
+
+def name_of(value: object) -> str:
+    """A label or id as text. NumPy and pandas turn whole numbers into floats at the first gap, so 4.0 is "4"."""
+    return str(int(value) if isinstance(value, float | np.floating) and float(value).is_integer() else value)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Strokes, stroke_arrays
+from ._arrays import Strokes, name_of, stroke_arrays
 from ._settings import seed_of
 from .errors import InkWarning, InputError, SettingsError, TooLittleDataError
 
@@ -42,11 +42,12 @@ def reading_json(given: Reading) -> str:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     if not all(isinstance(given.get(name), str | os.PathLike | None) for name in ("writers_table", "exclude")):
         raise InputError("writers_table and exclude are paths of files")
-    conditions = [
-        (field, str(value))
-        for field, values in given.get("where", {}).items()
-        for value in (values if isinstance(values, Iterable) and not isinstance(values, str) else [values])
-    ]
+    conditions: list[tuple[str, str]] = []
+    for field, wanted in given.get("where", {}).items():
+        values = list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+        if not values and not field.endswith("!"):
+            raise SettingsError(f"where has no value for {field}, so no sample would be left")
+        conditions += [(field, name_of(value)) for value in values]
     options = {"on_error": "skip", **given, "conditions": conditions, "columns": [*given.get("columns", {}).items()]}
     options.pop("where", None)
     return json.dumps(
@@ -77,7 +78,7 @@ def _from_arrays(inks: Iterable[Strokes], fields: Sequence[Mapping[str, object]]
     def plain(name: str, value: Any) -> object:
         if value is None or value != value:
             return None
-        return float(value) if name == "rate" else str(value)
+        return float(value) if name == "rate" else name_of(value)
 
     return _core.Samples.from_arrays(arrays, json.dumps([{k: plain(k, v) for k, v in own.items()} for own in fields]))
 
@@ -151,6 +152,17 @@ class Sample:
         """The strokes scaled, resampled and centred, as the character analysis compares them."""
         return self._ink.prepared()
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sample):
+            return NotImplemented
+        return self._fields == other._fields and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def _values(self) -> list[tuple[int, bytes]]:
+        return [(len(stroke), stroke.tobytes()) for stroke in self.strokes]
+
     def __repr__(self) -> str:
         return f"<Sample {self.id!r}: {self.kind} {self.label!r} by {self.writer!r}>"
 
@@ -176,7 +188,8 @@ class Corpus(Sequence[Sample]):
         if not isinstance(attributes, Mapping | None):
             raise InputError("attributes maps each writer to a dict, as frame.to_dict('index') does")
         known = {
-            str(who): {k: str(v) for k, v in own.items() if v is not None} for who, own in (attributes or {}).items()
+            name_of(who): {k: str(v) for k, v in own.items() if v is not None}
+            for who, own in (attributes or {}).items()
         }
         self._samples = _core.Samples.from_samples([ink for ink in inks if ink is not None], json.dumps(known))
 

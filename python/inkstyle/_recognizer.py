@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._arrays import Strokes
+from ._arrays import Strokes, name_of
 from ._corpus import Path, Sample, inks_of
 from ._settings import seed_of
 from ._targets import accuracy, ink_tags, names, targets
@@ -39,6 +39,7 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels = targets(items, y, "label")
         inks, seed = inks_of(items, "character"), seed_of(self.random_state)
         self._recognizer = _core.Recognizer.train(inks, names(labels), bool(self.paper), self.effort, seed)
+        self._revisions: frozenset[bytes] = frozenset()
         self.classes_ = np.unique(labels)
         return self
 
@@ -83,17 +84,23 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def save(self, path: Path) -> None:
         """Writes the recogniser that ``inkstyle recognize`` takes; ``save_profile`` keeps the adaptation."""
         check_is_fitted(self)
-        self._recognizer.save(path, False)
+        self._recognizer.save(path)
 
-    def save_profile(self, path: Path) -> None:
-        """Writes what ``partial_fit`` has learnt, as ``--profile`` takes it."""
+    def save_profile(self, path: Path, *, replace: bool = False) -> None:
+        """Writes what ``partial_fit`` has learnt, as ``--profile`` takes it.
+
+        A profile that this recogniser did not load or save gives way only with ``replace``.
+        """
         check_is_fitted(self)
-        self._recognizer.save(path, True)
+        found = _core.Recognizer.revision(path)
+        known = found if replace or found in self._revisions else b""
+        self._revisions |= {self._recognizer.save_profile(path, known)}
 
     @classmethod
     def load(cls, path: Path, profile: Path | None = None) -> "Recognizer":
         """Opens a recogniser from ``save`` or ``inkstyle train``, perhaps with a writer's profile."""
         recognizer = cls()
+        recognizer._revisions = frozenset([] if profile is None else [_core.Recognizer.revision(profile)])
         recognizer._recognizer = _core.Recognizer.load(path, profile)
         recognizer.classes_ = np.array(recognizer._recognizer.labels(), dtype=object)
         return recognizer
@@ -101,11 +108,11 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _add_classes(self, labels: NDArray[Any]) -> None:
         known = set(names(self.classes_))
         if (new := labels[[name not in known for name in names(labels)]]).size:
-            self.classes_ = np.union1d(self.classes_, new.astype(str) if self.classes_.dtype.kind in "OU" else new)
+            self.classes_ = np.union1d(self.classes_, names(new) if self.classes_.dtype.kind in "OU" else new)
 
     def _probabilities(self, X: Iterable[Sample | Strokes]) -> NDArray[np.float32]:
         check_is_fitted(self)
-        classes = None if self.classes is None else {str(label) for label in self.classes}
+        classes = None if self.classes is None else {name_of(label) for label in self.classes}
         return self._recognizer.probabilities(inks_of(X, "character"), classes)
 
     def __sklearn_tags__(self) -> Any:

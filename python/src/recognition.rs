@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use inkstyle::base::{Matrix, Saved};
+use inkstyle::base::{Matrix, Revision, Saved};
 use inkstyle::ink::{Kind, Sample};
 use inkstyle::recognition::{self, Adapter, Choices, Profile, Training};
 use numpy::PyArray2;
@@ -69,8 +69,18 @@ impl Recognizer {
         })
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, profile: bool) -> PyResult<()> {
-        run(py, |_| if profile { self.adapter.profile().save(&path) } else { self.trained.save(&path) })
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        run(py, |_| self.trained.save(&path))
+    }
+
+    #[staticmethod]
+    fn revision(path: PathBuf) -> Vec<u8> {
+        Revision::of(&path).0
+    }
+
+    /// Gives the file's new revision.
+    fn save_profile(&self, py: Python<'_>, path: PathBuf, known: Vec<u8>) -> PyResult<Vec<u8>> {
+        run(py, |_| Ok(self.adapter.profile().save_after(&path, &Revision(known))?.0))
     }
 
     fn labels(&self) -> Vec<String> {

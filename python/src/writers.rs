@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use inkstyle::base::Saved;
+use inkstyle::Error;
+use inkstyle::base::{Revision, Saved};
 use inkstyle::ink::Sample;
 use inkstyle::writers::{self, GallerySettings};
 use pyo3::prelude::*;
@@ -43,8 +44,18 @@ impl Gallery {
         run(py, |_| Saved::load(&path).map(Self))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        run(py, |_| self.0.save(&path))
+    fn save(&self, py: Python<'_>, path: PathBuf, replace: bool) -> PyResult<()> {
+        run(py, |_| {
+            let revision = Revision::of(&path);
+            let earlier = if replace { None } else { writers::Gallery::load(&path).ok() };
+            if let Some(lost) = earlier.as_ref().and_then(|earlier| self.0.writers_lost_from(earlier).pop()) {
+                return Err(Error::WouldOverwrite(format!(
+                    "{}: this gallery has ink that the new one lacks, such as by {lost}; pass replace=True to lose it",
+                    path.display()
+                )));
+            }
+            self.0.save_after(&path, &revision).map(drop)
+        })
     }
 
     fn writers(&self) -> Vec<&str> {

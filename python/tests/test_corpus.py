@@ -32,6 +32,7 @@ def test_bad_ink_is_an_input_error(ink):
         inkstyle.dtw_matrix([ink])
 
 
+@pytest.mark.filterwarnings("ignore:.*was taken for one writer")
 def test_arrays_frames_pickles_and_files_give_back_what_went_in(tmp_path):
     timed = np.array([[0.1, 0.2, 0.0, 0.5], [1 / 3, 4.0, 0.01, 0.25]])
     corpus = Corpus.from_arrays(
@@ -88,3 +89,16 @@ def test_ink_in_memory_is_not_taken_for_paths():
 def test_a_frames_time_may_be_a_duration():
     frame = pd.DataFrame({"writer": "w", "stroke": 1, "x": [0, 1], "y": 0, "t": pd.to_timedelta([0, 10], "ms")})
     assert Corpus.from_frame(frame, kind="text")[0].strokes[0][:, 2].tolist() == [0, 0.01]
+
+
+def test_samples_are_found_again(corpus):
+    some = corpus[:6]
+    assert some.index(corpus[3]) == 3
+    assert [sample for sample in corpus[:8] if sample not in set(some)] == [corpus[6], corpus[7]]
+    assert inkstyle.Sample([[[0, 0]]], id="a") != inkstyle.Sample([[[0, 1]]], id="a")
+
+
+def test_an_empty_choice_does_not_choose_everything(corpus, tmp_path):
+    corpus[:2].save(tmp_path / "ink.jsonl")
+    with pytest.raises(inkstyle.SettingsError, match="no value for writer"):
+        inkstyle.read(tmp_path / "ink.jsonl", where={"writer": []})

@@ -113,3 +113,44 @@ def test_score_takes_the_samples_own_labels_and_survives_saving(tmp_path):
     assert Recognizer.load(tmp_path / "digits").score(digits, numbers) == 1
     with pytest.raises(inkstyle.OverwriteError, match="this is a recogniser"):
         WriterIdentifier().fit(digits).save(tmp_path / "digits")
+
+
+def test_saving_loses_no_ink_unless_told_to(digits, words, tmp_path):
+    gallery, profile, trained = (tmp_path / name for name in ("gallery", "profile", "trained"))
+    few, more = (WriterIdentifier().fit(words[:count]) for count in (24, 36))
+    few.save(gallery)
+    more.save(gallery)
+    with pytest.raises(inkstyle.OverwriteError, match="replace=True"):
+        few.save(gallery)
+    few.save(gallery, replace=True)
+    assert len(WriterIdentifier.load(gallery).classes_) == 2
+
+    taught = Recognizer().fit(digits)
+    taught.save(trained)
+    taught.partial_fit(digits[:4]).save_profile(profile)
+    taught.partial_fit(digits[4:6]).save_profile(profile)
+    Recognizer.load(trained, profile).partial_fit(digits[6:8]).save_profile(profile)
+    whole, fresh = profile.read_bytes(), Recognizer.load(trained).partial_fit(digits[:1])
+    for stale in (fresh, taught):
+        with pytest.raises(inkstyle.OverwriteError):
+            stale.save_profile(profile)
+    assert profile.read_bytes() == whole
+    fresh.save_profile(profile, replace=True)
+    assert profile.read_bytes() != whole
+
+
+def test_a_whole_float_is_the_same_class_as_its_integer(digits, tmp_path):
+    floats = np.array([sample.label for sample in digits], float)
+    assert [sample.label for sample in Corpus.from_arrays(digits.to_arrays(), labels=floats)] == [
+        sample.label for sample in digits
+    ]
+    Recognizer().fit(digits, floats).save(tmp_path / "trained")
+    assert Recognizer.load(tmp_path / "trained").score(digits) > 0.9
+    assert Recognizer().fit(digits, floats.astype(int)).partial_fit(digits[:2], floats[:2]).score(digits, floats) > 0.9
+    with pytest.raises(inkstyle.InputError, match="item 1 has no label"):
+        Recognizer().fit(digits[:2], ["a", np.nan])
+
+
+def test_folds_that_lack_their_writers_are_refused(words):
+    with pytest.raises(inkstyle.InputError, match="pass y"):
+        cross_val_score(WriterIdentifier(), words[:48], cv=2, error_score="raise")

@@ -20,6 +20,8 @@ def error():
 def test_ctrl_c_stops_work_that_leaves_other_threads_running():
     # The timer's thread needs the GIL to send the signal, and the training would take hours.
     endless = inkstyle.Som(60, 60, radii=np.linspace(9, 1, 10**6))
+    # A job that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         endless.fit(np.tile(DATA, (20, 20)))

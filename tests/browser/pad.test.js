@@ -68,6 +68,16 @@ test("the recogniser reads as you write and learns from corrections", () =>
     assert.ok(existsSync(join(folder, "me.inkstyle")));
   }));
 
+test("the pad keeps what another run taught its profile", async () => {
+  const learn = async () => {
+    const response = await fetch(`${address}api/learn`, { method: "POST", headers: { origin: new URL(address).origin }, body: JSON.stringify(inkOf("7")) });
+    return (await response.json()).prototypes;
+  };
+  await learn();
+  inkstyle("recognize", "letters.inkstyle", "out/corpus.jsonl", "--where", "writer=synthetic-002", "--adapt", "--profile", "me.inkstyle");
+  assert.ok((await learn()) >= 62);
+});
+
 test("the server answers only its own page, on its own routes", async () => {
   const { origin, port } = new URL(address);
   const status = (path, headers, body) =>

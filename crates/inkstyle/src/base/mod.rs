@@ -17,6 +17,6 @@ pub(crate) use matrix::settle_registers;
 pub use output::{OutputKind, ResultsFolder, not_ours, write_atomically};
 pub use progress::{Progress, Silent};
 pub use random::{Random, seeded};
-pub use saved::{Saved, SavedFault, SavedKind};
+pub use saved::{Revision, Saved, SavedFault, SavedKind};
 pub use spread::spread;
 pub use words::{counted, with_commas};

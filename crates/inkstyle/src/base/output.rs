@@ -12,9 +12,27 @@ use super::{Error, Result, SavedKind};
 /// Lists the files in a results folder that inkstyle wrote, and so may replace.
 const MANIFEST: &str = ".inkstyle-results";
 
-/// Writes `path` whole or not at all, making its folder if need be.
+/// Writes `path` whole or not at all, making its folder if need be. A link is followed, and permissions stay.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    publish(stage(path, write)?, path)
+    write_if(path, write, || Ok(()))
+}
+
+/// [`write_atomically`], if `allow` agrees at the last moment. Other writers in the folder wait meanwhile.
+pub(super) fn write_if(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    allow: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let path = if path.is_symlink() { &path.canonicalize().map_err(Error::io(path))? } else { path };
+    let staged = stage(path, write)?;
+    // Not every system can lock a folder; there, the moment of the renaming is unguarded.
+    let _lock = fs::File::open(folder_of(path)).and_then(|folder| folder.lock().map(|()| folder));
+    allow()?;
+    publish(staged, path)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// What a single output file is. It may replace only one of its own kind.
@@ -63,16 +81,32 @@ pub fn not_ours(path: &Path) -> Error {
 
 fn stage(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<TempPath> {
     let staged = || {
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         fs::create_dir_all(folder)?;
         // Opened by hand so that the file gets the user's usual permissions, not a temporary file's.
         let file = tempfile::Builder::new().prefix(".inkstyle-").make_in(folder, |name| fs::File::create_new(name))?;
+        if let Ok(earlier) = path.metadata() {
+            keep_access(file.as_file(), &earlier)?;
+        }
         let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
         write(&mut out)?;
         out.into_inner()?.sync_all()?;
         Ok(file.into_temp_path())
     };
     staged().map_err(Error::io(path))
+}
+
+/// Those who may read a file stay the same when it is replaced.
+fn keep_access(file: &fs::File, earlier: &fs::Metadata) -> io::Result<()> {
+    // Only a member may give a file to a group.
+    #[cfg(unix)]
+    let _ = std::os::unix::fs::fchown(file, None, Some(std::os::unix::fs::MetadataExt::gid(earlier)));
+    // Some file systems have one mode for all files, and refuse even to set that.
+    if file.metadata()?.permissions() == earlier.permissions() {
+        Ok(())
+    } else {
+        file.set_permissions(earlier.permissions())
+    }
 }
 
 fn publish(staged: TempPath, path: &Path) -> Result<()> {
@@ -132,7 +166,8 @@ impl ResultsFolder {
     pub fn finish(self, outdated: impl Fn(&str) -> bool) -> Result<()> {
         let fresh: BTreeSet<String> = self.staged.iter().map(|(name, _)| name.clone()).collect();
         let list = |names: &BTreeSet<String>| {
-            write_atomically(&self.folder.join(MANIFEST), |out| names.iter().try_for_each(|n| writeln!(out, "{n}")))
+            let manifest = self.folder.join(MANIFEST);
+            publish(stage(&manifest, |out| names.iter().try_for_each(|name| writeln!(out, "{name}")))?, &manifest)
         };
         // Listed before they appear: a kill in between must not leave files that the next run takes for the user's.
         let mut ours = &self.earlier | &fresh;
@@ -171,6 +206,21 @@ mod tests {
         drop(results);
         assert_eq!(fs::read_to_string(folder.path().join("a")).unwrap(), "first");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_replaced_file_stays_private_and_a_link_is_followed() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let [result, link] = ["a", "link"].map(|name| folder.path().join(name));
+        run(folder.path(), &["a"], "first").unwrap();
+        fs::set_permissions(&result, fs::Permissions::from_mode(0o600)).unwrap();
+        run(folder.path(), &["a"], "second").unwrap();
+        symlink("a", &link).unwrap();
+        write_atomically(&link, |out| out.write_all(b"third")).unwrap();
+        assert!(link.is_symlink() && fs::read(&result).unwrap() == b"third");
+        assert_eq!(result.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
 
     #[test]

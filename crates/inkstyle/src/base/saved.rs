@@ -3,16 +3,18 @@
 //! `INKSTYLE`, then in little-endian order the kind (u16), the format version (u16), the payload's length (u64) and
 //! an XXH3 checksum (u64), then the payload: MessagePack with named fields.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::output::write_if;
 use super::{Error, OutputKind, Result, write_atomically};
 
 const MAGIC: &[u8; 8] = b"INKSTYLE";
+const HEADER_BYTES: usize = 28;
 
 /// What a saved file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +76,20 @@ pub enum SavedFault {
     Inconsistent(String),
 }
 
+/// What a saved file held at some moment: its header, which has its checksum. Empty if there was no file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Revision(pub Vec<u8>);
+
+impl Revision {
+    /// To be taken before the file is loaded.
+    pub fn of(path: &Path) -> Self {
+        let mut header = Vec::new();
+        // What cannot be read is reported by whatever loads or replaces it.
+        let _ = std::fs::File::open(path).and_then(|file| file.take(HEADER_BYTES as u64).read_to_end(&mut header));
+        Self(header)
+    }
+}
+
 /// A value that can be saved in the container.
 pub trait Saved: Serialize + DeserializeOwned {
     /// What the file is marked as.
@@ -108,6 +124,22 @@ pub trait Saved: Serialize + DeserializeOwned {
     fn save(&self, path: &Path) -> Result<()> {
         OutputKind::Saved(Self::KIND).check(path)?;
         write_atomically(path, |out| self.write_to(out))
+    }
+
+    /// [`save`](Self::save), but fails if that would undo what was saved at `path` since `known`.
+    fn save_after(&self, path: &Path, known: &Revision) -> Result<Revision> {
+        OutputKind::Saved(Self::KIND).check(path)?;
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes).map_err(Error::io(path))?;
+        let own = Revision(bytes[..HEADER_BYTES].to_vec());
+        let loses_nothing = || match [known, &own, &Revision::default()].contains(&&Revision::of(path)) {
+            true => Ok(()),
+            false => Err(Error::WouldOverwrite(format!(
+                "{}: another run saved this file, and what it learnt would be lost; start again from the file as it is",
+                path.display()
+            ))),
+        };
+        write_if(path, |out| out.write_all(&bytes), loses_nothing).map(|()| own)
     }
 
     /// Opens a saved file; the error says which [`SavedFault`] it has.
@@ -164,6 +196,17 @@ mod tests {
         fn check(&self) -> Result<(), String> {
             Ok(())
         }
+    }
+
+    #[test]
+    fn a_save_does_not_undo_another() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, note) = (folder.path().join("note"), |text: &str| Note::<true, 1>(text.into()));
+        let first = note("first").save_after(&path, &Revision::of(&path)).unwrap();
+        note("second").save_after(&path, &first).unwrap();
+        assert!(matches!(note("rival").save_after(&path, &first), Err(Error::WouldOverwrite(_))));
+        assert_eq!(Note::load(&path).ok(), Some(note("second")));
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
     #[test]

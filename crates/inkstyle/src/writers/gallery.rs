@@ -113,7 +113,15 @@ impl Gallery {
 
     /// The writers who would lose ink, or be lost, if a gallery of `samples` took this one's place.
     pub fn writers_with_more_than(&self, samples: &[&Sample]) -> Vec<&Arc<str>> {
-        let new = gather(Vec::new(), samples);
+        self.writers_lost_to(&gather(Vec::new(), samples))
+    }
+
+    /// The writers of `earlier` who would lose ink, or be lost, if this gallery took its place.
+    pub fn writers_lost_from<'a>(&self, earlier: &'a Self) -> Vec<&'a Arc<str>> {
+        earlier.writers_lost_to(&self.writers)
+    }
+
+    fn writers_lost_to(&self, new: &[Writer]) -> Vec<&Arc<str>> {
         let prints: HashSet<_> =
             new.iter().flat_map(|writer| &writer.records).filter_map(Record::fingerprint).collect();
         let loses = |writer: &&Writer| {

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use inkstyle::base::{Saved, counted, with_commas};
+use inkstyle::base::{Revision, Saved, counted, with_commas};
 use inkstyle::ink::Corpus;
 use inkstyle::recognition::{Adapter, Answer, Candidate, Choices, Profile, Recognizer};
 use inkstyle::{Error, Progress};
@@ -43,6 +43,7 @@ impl Arguments {
         let recognizer = Recognizer::load(&self.recognizer)?;
         let open =
             |path: &Path| if self.adapt && !path.exists() { Ok(Profile::default()) } else { Profile::load(path) };
+        let revision = self.profile.as_deref().map(Revision::of).unwrap_or_default();
         let profile = self.profile.as_deref().map(open).transpose()?;
         let known = recognizer.labels().iter().chain(profile.iter().flat_map(Profile::labels));
         let choices = Choices { top: self.top.get(), classes: self.classes(&known.map(|label| &**label).collect()) };
@@ -62,7 +63,7 @@ impl Arguments {
                 let mut adapter = Adapter::new(&recognizer, profile);
                 terminal.begin("Recognising and adapting", corpus.samples.len() as u64);
                 let answers = adapter.follow(&corpus.samples, &choices, terminal)?;
-                adapter.profile().save(path)?;
+                adapter.profile().save_after(path, &revision)?;
                 answers
             }
         };

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod demo;
+mod learner;
 mod place;
 mod serve;
 

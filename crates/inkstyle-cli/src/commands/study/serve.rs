@@ -16,11 +16,12 @@ use inkstyle::Error;
 use inkstyle::base::Saved;
 use inkstyle::formats::{self, OnError, ReadOptions};
 use inkstyle::ink::Corpus;
-use inkstyle::recognition::{Adapter, Choices, Profile, Recognizer, StylePredictor};
+use inkstyle::recognition::{Choices, Recognizer, StylePredictor};
 use inkstyle::study::Model;
 use inkstyle_report::{atlas, results};
 use serde_json::{Value, json};
 
+use super::learner::Learner;
 use crate::Context;
 
 /// Room for about a thousand characters from a fast pen.
@@ -48,8 +49,7 @@ struct Pad {
     hosts: [String; 2],
     model: Model,
     predictor: Option<StylePredictor>,
-    adapter: Option<Mutex<Adapter>>,
-    profile: Option<PathBuf>,
+    learner: Option<Mutex<Learner>>,
 }
 
 impl Arguments {
@@ -57,20 +57,18 @@ impl Arguments {
         let report = self.results.join(results::REPORT);
         let report = std::fs::read_to_string(&report).map_err(Error::io(&report))?;
         let model = Model::load(&results::model_in(&self.results))?;
-        let profile = self.profile.as_deref().filter(|path| path.exists()).map(Profile::load).transpose()?;
-        let recognizer = self.recognizer.as_deref().map(Recognizer::load).transpose()?;
+        let learner = self.recognizer.map(|path| Learner::new(Recognizer::load(&path)?, self.profile)).transpose()?;
         let listener =
             TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).with_context(|| format!("port {}", self.port))?;
         listener.set_nonblocking(true)?;
         let port = listener.local_addr()?.port();
         let pad = Arc::new(Pad {
-            page: atlas::with_pad(&report, recognizer.is_some()).into(),
+            page: atlas::with_pad(&report, learner.is_some()).into(),
             hosts: ["127.0.0.1", "localhost"]
                 .map(|name| if port == 80 { name.into() } else { format!("{name}:{port}") }),
             predictor: model.predictor(),
             model,
-            adapter: recognizer.map(|recognizer| Mutex::new(Adapter::new(&recognizer, profile.unwrap_or_default()))),
-            profile: self.profile,
+            learner: learner.map(Mutex::new),
         });
         let address = format!("http://{}/", pad.hosts[0]);
         let routes = Router::new()
@@ -145,10 +143,12 @@ fn ink(body: &[u8]) -> Result<Corpus, Error> {
 }
 
 impl Pad {
-    fn with_adapter<T>(&self, work: impl FnOnce(&mut Adapter) -> Result<T, Error>) -> Result<T, Error> {
-        let adapter =
-            self.adapter.as_ref().ok_or(Error::Settings("the server was started without --recognizer".into()))?;
-        work(&mut adapter.lock().unwrap_or_else(PoisonError::into_inner))
+    fn with_learner<T>(&self, work: impl FnOnce(&mut Learner) -> Result<T, Error>) -> Result<T, Error> {
+        let learner =
+            self.learner.as_ref().ok_or(Error::Settings("the server was started without --recognizer".into()))?;
+        let mut learner = learner.lock().unwrap_or_else(PoisonError::into_inner);
+        learner.catch_up()?;
+        work(&mut learner)
     }
 }
 
@@ -166,19 +166,11 @@ async fn place(State(pad): State<Arc<Pad>>, body: Bytes) -> Result<Json<Value>, 
 
 async fn recognize(State(pad): State<Arc<Pad>>, body: Bytes) -> Result<Json<Value>, Refusal> {
     let corpus = ink(&body)?;
-    Ok(Json(json!(pad.with_adapter(|adapter| adapter.recognize(&corpus.samples[0], &Choices::default()))?)))
+    Ok(Json(json!(pad.with_learner(|learner| learner.adapter.recognize(&corpus.samples[0], &Choices::default()))?)))
 }
 
 async fn learn(State(pad): State<Arc<Pad>>, body: Bytes) -> Result<Json<Value>, Refusal> {
     let corpus = ink(&body)?;
-    let prototypes = pad.with_adapter(|adapter| {
-        corpus
-            .samples
-            .iter()
-            .filter_map(|sample| Some((sample, sample.class()?)))
-            .for_each(|(sample, label)| adapter.learn(sample, label));
-        pad.profile.iter().try_for_each(|path| adapter.profile().save(path))?;
-        Ok(adapter.profile().len())
-    })?;
+    let prototypes = pad.with_learner(|learner| learner.learn(&corpus))?;
     Ok(Json(json!({"prototypes": prototypes})))
 }

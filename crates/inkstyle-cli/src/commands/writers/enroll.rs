@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use inkstyle::Error;
-use inkstyle::base::{OutputKind, Saved, SavedFault, counted};
+use inkstyle::base::{OutputKind, Revision, Saved, SavedFault, counted};
 use inkstyle::ink::{Corpus, Kind, Sample};
 use inkstyle::writers::{Calibration, Gallery, GallerySettings};
 use serde_json::json;
@@ -43,6 +43,7 @@ impl Arguments {
             return Err(Error::Settings("--remove takes ink only together with --add".into()).into());
         }
         input.check_output(&output, OutputKind::Saved(Gallery::KIND))?;
+        let revision = Revision::of(&output);
         let changed = (add || !remove.is_empty()).then(|| Gallery::load(&output)).transpose()?;
         let corpus = if input.data.is_empty() { Corpus::default() } else { input.read_with_writers(context)? };
         let samples: Vec<&Sample> = corpus.samples.iter().collect();
@@ -57,7 +58,7 @@ impl Arguments {
                 Gallery::enroll(&samples, GallerySettings { paper, seed: context.seed }, &context.terminal)?
             }
         };
-        gallery.save(&output)?;
+        gallery.save_after(&output, &revision)?;
         describe(&gallery, context)
     }
 }
