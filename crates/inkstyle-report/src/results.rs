@@ -25,7 +25,7 @@ pub fn model_in(path: &Path) -> PathBuf {
 
 /// Fails now, and not after the work, if one of the usual results would replace a file of the user's.
 pub fn check(folder: &ResultsFolder) -> Result<()> {
-    [REPORT, MODEL, SUMMARY, "writers.csv"].into_iter().try_for_each(|name| folder.check(name))
+    [REPORT, MODEL, SUMMARY, PROTOTYPES, "writers.csv"].into_iter().try_for_each(|name| folder.check(name))
 }
 
 /// Writes every result of `study`, then removes an earlier run's other results.

@@ -12,42 +12,32 @@ const LONGEST_GAP: f64 = 0.25;
 
 /// For each run, the seconds from its first point to each of its points; `None` without believable timing.
 pub(super) fn clocks(sample: &Sample) -> Option<Vec<Vec<f64>>> {
-    let ticks = ticks_a_second(sample);
-    let interval = stamped_interval(sample, ticks);
+    let interval = stamped_interval(sample);
     let declared = sample.rate.filter(|rate| BELIEVABLE_RATES.contains(rate)).map(f64::recip);
     let usual = interval.or(declared).filter(|_| !is_evenly_spaced(sample) || interval.is_some())?;
     let clock = |path: &Stroke| {
-        let stamped = interval.and_then(|_| stamped_gaps(path, ticks));
+        let stamped = interval.and_then(|_| stamped_gaps(path));
         running_totals(stamped.unwrap_or_else(|| vec![usual; path.points.len().saturating_sub(1)]).into_iter())
     };
     Some(sample.strokes.iter().map(clock).collect())
 }
 
-/// Stamps are meant to be seconds, but browsers and phones give finer units, and no pen waits seconds between points.
-fn ticks_a_second(sample: &Sample) -> f64 {
-    let pairs = sample.strokes.iter().flat_map(|run| run.times.windows(2));
-    let gaps = pairs.map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0);
-    let half = gaps.clone().count() / 2;
-    let are_most_over = |step: &f64| gaps.clone().filter(|gap| gap > step).count() > half;
-    [1.0, 1e3, 1e6].into_iter().take_while(are_most_over).last().map_or(1.0, |step| 1e3 * step)
-}
-
 /// The mean seconds between points, if the time stamps cover most of the ink and give a believable rate.
-fn stamped_interval(sample: &Sample, ticks: f64) -> Option<f64> {
+fn stamped_interval(sample: &Sample) -> Option<f64> {
     let all: usize = sample.strokes.iter().map(|run| run.points.len().saturating_sub(1)).sum();
-    let gaps: Vec<f64> = sample.strokes.iter().filter_map(|run| stamped_gaps(run, ticks)).flatten().collect();
+    let gaps: Vec<f64> = sample.strokes.iter().filter_map(stamped_gaps).flatten().collect();
     let interval = gaps.iter().sum::<f64>() / gaps.len() as f64;
     (2 * gaps.len() > all && BELIEVABLE_RATES.contains(&interval.recip())).then_some(interval)
 }
 
 /// The seconds between a run's points. Points whose stamps repeat, are unknown or are out of order share the time
 /// between the good stamps around them.
-fn stamped_gaps(run: &Stroke, ticks: f64) -> Option<Vec<f64>> {
+fn stamped_gaps(run: &Stroke) -> Option<Vec<f64>> {
     let times = Some(&run.times).filter(|times| times.len() == run.points.len())?;
     if 4 * times.windows(2).filter(|pair| pair[1] < pair[0]).count() > times.len() {
         return None;
     }
-    let mut known = times.iter().map(|time| time / ticks).enumerate().filter(|(_, time)| time.is_finite());
+    let mut known = times.iter().copied().enumerate().filter(|(_, time)| time.is_finite());
     let (mut anchor, mut gaps) = (known.next()?, Vec::with_capacity(times.len()));
     for (index, time) in known {
         if time > anchor.1 {
