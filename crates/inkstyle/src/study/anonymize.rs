@@ -1,10 +1,11 @@
 //! Taking the writers' ids out of a corpus, before any result is made from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::Trait;
 use crate::base::{Location, Problem, counted};
 use crate::ink::{Attributes, Corpus, Sample};
 
@@ -46,7 +47,8 @@ pub fn anonymize(corpus: &mut Corpus) {
         }
     }
 
-    let attributes = std::mem::take(&mut corpus.attributes);
+    let mut attributes = std::mem::take(&mut corpus.attributes);
+    keep_only_quartiles(&mut attributes);
     let mut holders: BTreeMap<(&String, &String), usize> = BTreeMap::new();
     attributes.values().flatten().for_each(|entry| *holders.entry(entry).or_default() += 1);
     for (id, known) in &attributes {
@@ -67,5 +69,18 @@ pub fn anonymize(corpus: &mut Corpus) {
             "reading gave {}, withheld here because they can name writers",
             counted(corpus.warnings.len(), "warning")
         )];
+    }
+}
+
+/// A measurement may be one writer's alone, but its quartile is all that the tests use.
+fn keep_only_quartiles(attributes: &mut BTreeMap<Arc<str>, Attributes>) {
+    let names: BTreeSet<String> = attributes.values().flat_map(Attributes::keys).cloned().collect();
+    for name in names.into_iter().filter(|name| !GENERAL.contains(&name.as_str())) {
+        let values: Vec<_> = attributes.values().map(|known| known.get(&name).cloned()).collect();
+        let Some(ranges) = Trait::in_ranges(&name, &values) else { continue };
+        for (known, range) in attributes.values_mut().zip(ranges.of_writer) {
+            known.remove(&name);
+            known.extend(range.map(|range| (name.clone(), format!("quartile {}", range + 1))));
+        }
     }
 }

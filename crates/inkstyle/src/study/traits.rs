@@ -111,25 +111,32 @@ impl Trait {
         all.map(|(name, values)| Self::new(name, values)).filter(|found| found.values.len() >= 2).collect()
     }
 
-    fn new(name: &str, given: Vec<Option<String>>) -> Self {
-        let number = |value: &String| value.parse().ok().filter(|number: &f64| number.is_finite());
+    /// An attribute that is a number with many values, in quartiles.
+    pub(super) fn in_ranges(name: &str, given: &[Option<String>]) -> Option<Self> {
+        let number = |value: &String| value.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
         let mut numbers: Vec<f64> = given.iter().flatten().filter_map(number).collect();
         numbers.sort_by(f64::total_cmp);
         let mostly_numbers = 2 * numbers.len() > given.iter().flatten().count();
-        if name != Self::SOURCE && mostly_numbers && numbers.chunk_by(|a, b| a == b).count() > MOST_NUMBERS {
-            let mut tops: Vec<f64> = (1..=RANGES).map(|range| numbers[range * numbers.len() / RANGES - 1]).collect();
-            tops.dedup();
-            let range = |number: f64| tops.partition_point(|&top| top < number);
-            let label = |own: &[f64]| match (own[0], own[own.len() - 1]) {
-                (low, high) if low == high => low.to_string(),
-                (low, high) => format!("{low} to {high}"),
-            };
-            let values = numbers.chunk_by(|&a, &b| range(a) == range(b)).map(label).collect();
-            return Self {
-                name: name.to_owned(),
-                values,
-                of_writer: given.iter().map(|value| Some(range(number(value.as_ref()?)?))).collect(),
-            };
+        if name == Self::SOURCE || !mostly_numbers || numbers.chunk_by(|a, b| a == b).count() <= MOST_NUMBERS {
+            return None;
+        }
+        let mut tops: Vec<f64> = (1..=RANGES).map(|range| numbers[range * numbers.len() / RANGES - 1]).collect();
+        tops.dedup();
+        let range = |number: f64| tops.partition_point(|&top| top < number);
+        let label = |own: &[f64]| match (own[0], own[own.len() - 1]) {
+            (low, high) if low == high => low.to_string(),
+            (low, high) => format!("{low} to {high}"),
+        };
+        Some(Self {
+            name: name.to_owned(),
+            values: numbers.chunk_by(|&a, &b| range(a) == range(b)).map(label).collect(),
+            of_writer: given.iter().map(|value| Some(range(number(value.as_ref()?)?))).collect(),
+        })
+    }
+
+    fn new(name: &str, given: Vec<Option<String>>) -> Self {
+        if let Some(ranges) = Self::in_ranges(name, &given) {
+            return ranges;
         }
         let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
         given.iter().flatten().for_each(|value| *counts.entry(value).or_default() += 1);

@@ -63,3 +63,15 @@ fn clusters_that_follow_the_copied_text_are_noticed() {
     let study = analysed(&Corpus { samples: copied.map(|(_, word)| word).collect(), ..Corpus::default() });
     assert!(association(&study, 1, Trait::COPIED_TEXT).clusters_follow());
 }
+
+#[test]
+fn a_measurement_is_tested_with_decimal_commas_and_after_anonymizing() {
+    let mut corpus = characters_only(24, 1).corpus();
+    for (number, known) in corpus.attributes.values_mut().enumerate() {
+        known.insert("score".into(), format!("{},{number:02}", known["family"].trim_start_matches("family ")));
+    }
+    assert!(association(&analysed(&corpus), 0, "score").is_significant());
+    inkstyle::study::anonymize(&mut corpus);
+    assert!(corpus.attributes.values().all(|known| known["score"].starts_with("quartile")));
+    assert!(association(&analysed(&corpus), 0, "score").is_significant());
+}
