@@ -1,5 +1,6 @@
 """Users' arrays, of any numeric type and layout, in the form that the extension takes."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -36,5 +37,6 @@ def stroke_arrays(strokes: Strokes, widths: tuple[int, ...]) -> list[NDArray[Any
 
 
 def name_of(value: object) -> str:
-    """A label or id as text. NumPy and pandas turn whole numbers into floats at the first gap, so 4.0 is "4"."""
-    return str(int(value) if isinstance(value, float | np.floating) and float(value).is_integer() else value)
+    """A label or id as a file would give it. NumPy and pandas turn whole numbers into floats, so 4.0 is "4"."""
+    is_whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return unicodedata.normalize("NFC", f"{value:.0f}" if is_whole else str(value))

@@ -47,7 +47,7 @@ def reading_json(given: Reading) -> str:
         values = list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
         if not values and not field.endswith("!"):
             raise SettingsError(f"where has no value for {field}, so no sample would be left")
-        conditions += [(field, name_of(value)) for value in values]
+        conditions += [(field, value if isinstance(value, str) else name_of(value)) for value in values]
     options = {"on_error": "skip", **given, "conditions": conditions, "columns": [*given.get("columns", {}).items()]}
     options.pop("where", None)
     return json.dumps(

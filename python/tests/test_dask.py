@@ -47,6 +47,11 @@ def test_a_cluster_gives_the_bytes_of_a_local_run(files, assert_same_results, op
     assert_same_results(files, **options)
 
 
+def test_a_relative_path_is_the_clients(files, assert_same_results, monkeypatch):
+    monkeypatch.chdir(files)
+    assert_same_results("0.jsonl")
+
+
 def test_also_when_a_worker_is_killed_midway(client, files, assert_same_results, tmp_path):
     mark = tmp_path / "killed"
 

@@ -151,6 +151,12 @@ def test_a_whole_float_is_the_same_class_as_its_integer(digits, tmp_path):
         Recognizer().fit(digits[:2], ["a", np.nan])
 
 
+def test_a_decomposed_accent_is_the_same_class_as_in_a_file(digits, tmp_path):
+    labels = ["e\u0301" if sample.label == "2" else sample.label for sample in digits]
+    Corpus.from_arrays(digits.to_arrays(), labels=labels).save(tmp_path / "ink.jsonl")
+    assert Recognizer().fit(digits, labels).score(inkstyle.read(tmp_path / "ink.jsonl")) > 0.9
+
+
 def test_folds_that_lack_their_writers_are_refused(words):
     with pytest.raises(inkstyle.InputError, match="pass y"):
         cross_val_score(WriterIdentifier(), words[:48], cv=2, error_score="raise")

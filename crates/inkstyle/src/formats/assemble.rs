@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::discover::Candidate;
 use super::draft::{Draft, Findings, Item, quoted};
 use super::path_pattern::{self, Unnamed};
-use super::{OnError, ReadOptions, attributes, selection, table, unipen};
+use super::{Assignment, OnError, ReadOptions, attributes, names, selection, table, unipen};
 use crate::base::{Problem, Result, counted};
 use crate::ink::{Attributes, Corpus, Gap};
 
@@ -36,6 +36,12 @@ pub fn assemble(files: Vec<ReadFile>, options: &ReadOptions) -> Result<Corpus> {
 /// One corpus for each set of files. The list of samples to leave out serves them all.
 pub fn assemble_each(sets: Vec<Vec<ReadFile>>, options: &ReadOptions) -> Result<Vec<Corpus>> {
     let mut sets: Vec<_> = sets.into_iter().map(|files| join(files, options)).collect::<Result<_>>()?;
+    // Ids and attributes stay as they were typed.
+    let spelt = |Assignment { field, value }: &Assignment| {
+        let is_name = ["writer", "label", "session", "task"].contains(&&*attributes::usual_name(field));
+        Assignment { field: field.clone(), value: if is_name { names::composed(value).into() } else { value.clone() } }
+    };
+    let options = &ReadOptions { conditions: options.conditions.iter().map(spelt).collect(), ..options.clone() };
     let samples = sets.iter().flat_map(|(items, _)| drafts(items)).map(|draft| &draft.sample);
     selection::check_names(samples, &options.conditions)?;
     if let Some(list) = &options.exclude {
@@ -59,6 +65,7 @@ fn join(mut files: Vec<ReadFile>, options: &ReadOptions) -> Result<(Vec<Item>, C
     let mut items = all.unwrap_or_default();
 
     unipen::reconcile(&mut items);
+    names::join_padded(&mut items, &mut corpus.warnings);
     make_ids_unique(&mut items, &mut corpus.warnings);
     corpus.attributes = gather_attributes(&items, &mut corpus.warnings);
     if let Some(path) = &options.writers_table {

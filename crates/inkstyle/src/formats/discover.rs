@@ -11,7 +11,10 @@ use crate::base::{Error, Location, Problem, Result, ResultsFolder};
 /// A file that may hold ink.
 #[derive(Serialize, Deserialize)]
 pub struct Candidate {
+    /// As the user gave it, for messages.
     pub path: PathBuf,
+    /// The same from the root, for opening: a cluster's worker has another current directory.
+    pub absolute: PathBuf,
     /// The path without links, to tell when two names are one file.
     pub identity: PathBuf,
     /// The user named it, so it must be ink.
@@ -24,7 +27,14 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn named(path: &Path) -> Self {
-        Self { path: path.into(), identity: identity(path), named: true, shelved: false, unreachable: None }
+        Self {
+            path: path.into(),
+            absolute: absolute(path),
+            identity: identity(path),
+            named: true,
+            shelved: false,
+            unreachable: None,
+        }
     }
 
     /// The file's name without `.gz`.
@@ -40,6 +50,10 @@ impl Candidate {
     pub fn extension(&self) -> String {
         Path::new(&self.name()).extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).ok().filter(|_| path != Path::new("-")).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn identity(path: &Path) -> PathBuf {
@@ -88,6 +102,7 @@ fn walk(folder: &Path, candidates: &mut Vec<Candidate>) {
                 let parent = folders.get(entry.depth().saturating_sub(1)).filter(|_| !entry.path_is_symlink());
                 let identity = parent.map_or_else(|| identity(entry.path()), |parent| parent.join(entry.file_name()));
                 candidates.push(Candidate {
+                    absolute: absolute(entry.path()),
                     path: entry.into_path(),
                     identity,
                     named: false,

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::points::Layout;
 use super::unipen::Cut;
@@ -154,9 +153,7 @@ impl Findings {
 
     /// One shared copy of a name, with accents composed so that equal names are equal; nothing if it is empty.
     pub fn name(&mut self, text: &str) -> Option<Arc<str>> {
-        if !text.is_ascii() && !is_nfc(text) {
-            return self.name(&text.nfc().collect::<String>());
-        }
+        let text = &*super::composed(text);
         if !text.is_empty() && !self.names.contains(text) {
             self.names.insert(text.into());
         }

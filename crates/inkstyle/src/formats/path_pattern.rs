@@ -58,7 +58,6 @@ impl PathPattern {
     /// The writer, session, task and label in `path`, if it matches with or without its `.gz`; and whether a longer
     /// writer would match as well.
     pub(super) fn fields(&self, path: &Path) -> Option<([Option<String>; 4], bool)> {
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
         let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
         let depth = self.text.trim_start_matches("./").split('/').count();
         let end = names[names.len().saturating_sub(depth)..].join("/");

@@ -11,8 +11,8 @@ use super::assemble::{ReadFile, assemble, assemble_each};
 use super::detect::Format;
 use super::discover::{Candidate, discover, identity};
 use super::draft::{Draft, Fault, Findings, Item};
-use super::source::Source;
-use super::{ReadOptions, YAxis, attributes, iam, inkml, json, kind, limits, points, svc, table, uji, unipen};
+use super::source::{Source, decode_or_guess};
+use super::{ReadOptions, YAxis, attributes, iam, inkml, json, kind, limits, points, svc, table, time, uji, unipen};
 use crate::base::{Error, Problem, Progress, Result, Silent};
 use crate::ink::{Attributes, Corpus, Kind, Sample};
 
@@ -48,7 +48,7 @@ pub(super) fn read_all(
 ) -> Result<Vec<ReadFile>> {
     progress.begin("Reading", candidates.len() as u64);
     let read_one = |candidate: Candidate| {
-        let source = Source::open(&candidate.path);
+        let source = Source::open(&candidate.absolute);
         let file = read_file(candidate, source, options, progress);
         progress.step(1).map(|()| file)
     };
@@ -60,8 +60,14 @@ pub(super) fn read_all(
 pub fn from_samples(samples: Vec<(Sample, Option<Kind>)>, mut known: BTreeMap<Arc<str>, Attributes>) -> Result<Corpus> {
     let options = ReadOptions::default();
     let mut file = ReadFile::new(Candidate::named(Path::new("ink")));
-    file.findings.items =
-        samples.into_iter().map(|(sample, kind)| Item::Draft(Draft { sample, kind, ..Draft::default() })).collect();
+    for (mut sample, kind) in samples {
+        time::make_seconds(&mut sample, None);
+        sample.writer = file.findings.name(&sample.writer).unwrap_or_default();
+        for name in [&mut sample.label, &mut sample.session, &mut sample.task] {
+            *name = name.as_ref().and_then(|name| file.findings.name(name));
+        }
+        file.findings.items.push(Item::Draft(Draft { sample, kind, ..Draft::default() }));
+    }
     complete(&mut file, None, &options).map_err(|fault| fault.in_file(&Arc::default()))?;
     let mut corpus = assemble(vec![file], &options)?;
     if let (Some(gap), Some(problem)) = (corpus.gaps.first(), corpus.skipped.first()) {
@@ -128,7 +134,13 @@ fn parse(
         Some(Format::Iam) => iam::read(&source.into_text()?, findings)?,
         Some(Format::Uji) => uji::read(&source.into_text()?, findings),
         Some(Format::Svc) => svc::read(&source.into_text()?, options.y_axis, findings)?,
-        Some(Format::Table) => table::read(&source.into_text()?, &options.columns, findings)?,
+        Some(Format::Table) => {
+            let (text, guess) = decode_or_guess(source.into_bytes()?);
+            if let Some(name) = guess {
+                findings.warn(0, format!("the file is not UTF-8, and was taken for {name}; if its letters come out wrong, save it as CSV UTF-8"));
+            }
+            table::read(&text, &options.columns, findings)?
+        }
         Some(Format::Workbook) => {
             table::read_workbook(&source.into_bytes()?, candidate.named, &options.columns, findings)?
         }
@@ -224,7 +236,7 @@ fn fingerprint(sample: &Sample) -> u64 {
 fn take_from_path(file: &mut ReadFile, options: &ReadOptions) -> Result<(), Fault> {
     let Some(pattern) = &options.path_pattern else { return Ok(()) };
     let findings = &mut file.findings;
-    let Some((fields, is_open)) = pattern.fields(&file.candidate.path) else {
+    let Some((fields, is_open)) = pattern.fields(&file.candidate.absolute) else {
         let needs_it = findings.items.iter().filter_map(Item::draft).any(|draft| draft.sample.writer.is_empty());
         return if needs_it { Err(Fault::new(0, format!("the path does not match '{pattern}'"))) } else { Ok(()) };
     };

@@ -118,18 +118,27 @@ impl<R: Read> Read for Unpacking<R> {
 
 /// Text in any encoding, without its byte-order mark, and with `\n` or `\r\n` between lines.
 pub fn decode(bytes: Vec<u8>) -> String {
+    decode_or_guess(bytes).0
+}
+
+/// The same, and the encoding's name if it had to be guessed.
+pub fn decode_or_guess(bytes: Vec<u8>) -> (String, Option<&'static str>) {
+    let mut guessed = None;
     let mut text = String::from_utf8(bytes).unwrap_or_else(|other| {
         // The detector is slow, and plain ASCII lines tell it nothing.
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         for line in other.as_bytes().split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).take(1000) {
             detector.feed(&line[..line.len().min(HEAD_BYTES as usize)], false);
         }
-        detector.guess(None, Utf8Detection::Allow).decode(other.as_bytes()).0.into_owned()
+        let guess = detector.guess(None, Utf8Detection::Allow);
+        let (text, used, _) = guess.decode(other.as_bytes());
+        guessed = (used == guess).then(|| guess.name());
+        text.into_owned()
     });
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
-    if text.contains('\n') { text } else { text.replace('\r', "\n") }
+    (if text.contains('\n') { text } else { text.replace('\r', "\n") }, guessed)
 }
 
 /// Turns byte offsets, asked for in rising order, into line numbers.

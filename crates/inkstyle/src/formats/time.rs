@@ -1,6 +1,19 @@
-//! Times whose unit a file does not state.
+//! The unit of times, whether or not a file states it.
 
 use super::points::number;
+use crate::ink::{Sample, Stroke};
+
+/// Time's units in a second, by their names.
+const TIME_UNITS: [(f64, &[&str]); 4] = [
+    (1.0, &["s", "sec", "secs", "seconds"]),
+    (1e3, &["ms", "msec", "millis", "milliseconds"]),
+    (1e6, &["us", "µs", "μs", "microseconds"]),
+    (1e9, &["ns", "nanoseconds"]),
+];
+
+pub fn ticks(unit: &str) -> Option<f64> {
+    TIME_UNITS.iter().find(|(_, names)| names.contains(&unit)).map(|&(ticks, _)| ticks)
+}
 
 /// The steps between neighbouring points, which tell the unit: tablets take 5 to 2,000 points a second.
 #[derive(Default)]
@@ -35,6 +48,25 @@ impl TimeSteps {
     pub fn odd_step(&mut self) -> Option<f64> {
         let ticks = self.ticks();
         self.median().filter(|step| step / ticks > 0.2)
+    }
+}
+
+/// Units in a second, if a sample's times are plainly finer than seconds, as browsers and phones give them.
+pub fn finer_ticks(sample: &Sample) -> Option<f64> {
+    const SLOWEST_STEP: f64 = 0.05;
+    let is_slow = |run: &&Stroke| run.times.windows(2).any(|pair| pair[1] - pair[0] > 1.0);
+    sample.strokes.iter().find(is_slow)?;
+    let mut steps = TimeSteps::default();
+    sample.strokes.iter().for_each(|run| steps.observe(run.times.iter().copied()));
+    let ticks = steps.ticks();
+    (ticks > 1.0 && steps.median()? / ticks <= SLOWEST_STEP).then_some(ticks)
+}
+
+/// Brings the times to seconds, from the `stated` units in a second or else from those that they plainly have.
+pub fn make_seconds(sample: &mut Sample, stated: Option<f64>) {
+    if let Some(ticks) = stated.or_else(|| finer_ticks(sample)) {
+        let runs = sample.strokes.iter_mut().chain(sample.hover.iter_mut().map(|hover| &mut hover.path));
+        runs.flat_map(|run| &mut run.times).for_each(|time| *time /= ticks);
     }
 }
 

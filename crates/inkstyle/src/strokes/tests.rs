@@ -39,9 +39,7 @@ fn a_wave_is_cut_at_its_turns_at_any_rate_and_without_timing() {
         (stamped(|index| 1.7e9 + index / 200.0), true),
         (stamped(|index| (index / 2.0).floor() / 100.0), true),
         (stamped(|index| if index == 50.0 { 0.0 } else { 9.0 + index / 200.0 }), true),
-        (stamped(|index| index * 5.0), true),
-        (stamped(|index| index * 0.5), false),
-        (stamped(|index| index * 500.0), false),
+        (stamped(|index| index * 5.0), false),
         (stamped(|index| -index), false),
         (stamped(|_| 0.0), false),
         (Sample { rate: Some(9600.0), ..wave(100.0) }, false),
@@ -104,17 +102,6 @@ fn halves_find_each_other_by_default_and_as_in_the_paper() {
         assert_eq!((analysis.samples, analysis.untimed_samples, test.dendrogram.order().len()), (320, 0, 16));
         assert_eq!(analysis.writers[0].histogram, analysis.alphabet.histogram(&Vec::from_iter(&corpus.samples[..40])));
     }
-}
-
-#[test]
-fn stamps_in_finer_units_give_the_same_clocks() {
-    let clock = |ticks: f64| {
-        let mut sample = Sample { rate: None, ..wave(100.0) };
-        sample.strokes[0].times = (0..=100).map(|index| ticks * f64::from(index) / 128.0).collect();
-        timing::clocks(&sample)
-    };
-    assert!(clock(1.0).is_some() && [1e3, 1e6, 1e9].into_iter().all(|ticks| clock(ticks) == clock(1.0)));
-    assert_eq!(clock(128.0), None, "these stamps only count the points");
 }
 
 #[test]

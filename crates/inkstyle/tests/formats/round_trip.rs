@@ -40,7 +40,19 @@ fn sample() -> impl Strategy<Value = Sample> {
 }
 
 fn corpus() -> impl Strategy<Value = Corpus> {
-    (vec(sample(), 1..4), "[s=]?").prop_map(|(mut samples, prefix)| {
+    let names = |sample: &Sample| {
+        [Some(sample.writer.clone()), sample.label.clone(), sample.session.clone(), sample.task.clone()]
+    };
+    let look_alike = move |a: &Sample, b: &Sample| {
+        names(a)
+            .iter()
+            .zip(names(b))
+            .any(|(a, b)| *a != b && a.as_deref().map(str::trim) == b.as_deref().map(str::trim))
+    };
+    let samples = vec(sample(), 1..4).prop_filter("reading joins names that differ only in spaces", move |all| {
+        !all.iter().any(|a| all.iter().any(|b| look_alike(a, b)))
+    });
+    (samples, "[s=]?").prop_map(|(mut samples, prefix)| {
         samples.iter_mut().zip(1..).for_each(|(sample, number)| sample.id = format!("{prefix}{number}"));
         let attributes = [("hand", "left"), ("group", "<b>")].map(|(name, value)| (name.into(), value.into())).into();
         Corpus { attributes: [(samples[0].writer.clone(), attributes)].into(), samples, ..Corpus::default() }

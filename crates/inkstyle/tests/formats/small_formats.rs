@@ -69,3 +69,25 @@ fn iam_gives_one_text() {
     assert_eq!(outlines(&corpus), ["10 hi: 1 2 | 3 4"]);
     assert_eq!(corpus.samples[0].strokes[0].times, [0.5]);
 }
+
+#[test]
+fn json_times_in_a_finer_unit_are_seconds() {
+    let times = |[a, b]: [f64; 2]| {
+        read("f.jsonl", format!(r#"{{"strokes": [[[0, 0, {a}], [1, 1, {b}]]]}}"#)).samples[0].strokes[0].times.clone()
+    };
+    for ticks in [1.0, 1e3, 1e6, 1e9] {
+        assert_eq!(times([2.0 * ticks, 2.03125 * ticks]), [2.0, 2.03125]);
+    }
+    assert_eq!([times([0.0, 1.0]), times([0.0, 200.0])], [[0.0, 1.0], [0.0, 200.0]]);
+    let stated = read("f.jsonl", r#"{"time_unit": "ms", "strokes": [[[0, 0, 0], [1, 1, 1]]]}"#);
+    assert_eq!(stated.samples[0].strokes[0].times, [0.0, 0.001]);
+}
+
+#[test]
+fn names_that_look_the_same_are_one() {
+    let line = |(writer, label)| format!(r#"{{"writer": "{writer}", "label": {label}, "strokes": [[[0, 0]]]}}"#);
+    let names = [("Jos\u{e9}", "1"), ("Jose\u{301} ", "1.0"), ("Jos\u{e9}", "\"1\u{200b}\""), ("Bo", "2")];
+    let options = ReadOptions { conditions: vec!["writer=Jose\u{301}".parse().unwrap()], ..strict() };
+    let corpus = read_with("f.jsonl", names.map(line).join("\n"), &options).unwrap();
+    assert_eq!(outlines(&corpus), ["Jos\u{e9} 1: 0 0"; 3]);
+}

@@ -63,11 +63,19 @@ fn rows_in_another_order_are_put_back_by_their_times() {
 fn a_faulty_clock_does_not_reorder_the_ink() {
     let corpus = read("f.csv", "x,y,t_ms\n0,0,65520\n1,0,65530\n2,0,4\n3,0,14");
     assert!(outlines(&corpus) == ["f -: 0 0, 1 0, 2 0, 3 0"] && warns(&corpus, "backwards"));
+    // The bar of this t ends nearer to the top of its stem than it starts to the foot.
+    let corpus = read("f.csv", "x,y,pressure,t_ms\n2,0,1,65510\n2,9,1,65520\n2,9,0,65530\n0,2,1,4\n3,2,1,14");
+    assert_eq!(outlines(&corpus), ["f -: 2 0, 2 9 | 0 2, 3 2"]);
 }
 
 #[test]
 fn digits_saved_as_floats_are_digits() {
     assert_eq!(outlines(&read("f.csv", "label,x,y\n1.0,0,0\n7.0,1,1")), ["f 1: 0 0", "f 7: 1 1"]);
+    assert_eq!(
+        outlines(&read("f.csv", "sample,kind,label,x,y\n1,character,1.0,0,0\n2,text,,1,1")),
+        ["f 1: 0 0", "f -: 1 1"]
+    );
+    assert_eq!(outlines(&read("f.csv", "kind,label,x,y\ntext,1.0,0,0")), ["f 1.0: 0 0"]);
     assert_eq!(outlines(&read("f.csv", "label,x,y\n1.0,0,0\n1.5,1,1")), ["f 1.0: 0 0", "f 1.5: 1 1"]);
 }
 
@@ -141,6 +149,8 @@ fn what_r_writes_for_missing_is_no_name() {
     let corpus = read("f.csv", "writer,session,label,x,y\nann,NA,a,0,0\nann,1,NA,1,1\nNA,1,b,2,2");
     assert_eq!(outlines(&corpus), ["ann a: 0 0", "ann -: 1 1", "NA b: 2 2"]);
     assert!(corpus.samples[0].session.is_none() && warns(&corpus, "f.csv:4: \"NA\" was taken for one writer"));
+    let gaps = "sample,session,stroke,x,y\n1,1,1,0,0\nNA,1,1,1,1\n1,NA,1,2,2\n1,1,NA,3,3\n1,1,1,4,4";
+    assert_eq!(outlines(&read("f.csv", gaps)), ["f -: 0 0, 1 1, 2 2, 3 3, 4 4"]);
     assert_eq!(outlines(&read("f.csv", "label,x,y\nnan,0,0\nnam,1,1")), ["f nan: 0 0", "f nam: 1 1"]);
 }
 
@@ -161,4 +171,11 @@ fn ink_in_a_folder_is_not_passed_over_for_its_header() {
     let skipped: Vec<_> =
         corpus.skipped.iter().map(|problem| problem.location.file.rsplit('/').next().unwrap()).collect();
     assert_eq!(skipped, ["b.csv", "c.csv"]);
+}
+
+#[test]
+fn a_guessed_encoding_is_named() {
+    assert!(warns(&read("f.csv", b"label,x,y\ncaf\xe9,0,0"), "was taken for windows-1252"));
+    let wide: Vec<u8> = "\u{feff}label,x,y\ncafé,0,0".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(!warns(&read("f.csv", wide), "UTF-8"));
 }

@@ -86,6 +86,7 @@ impl Arguments {
     /// A known class stands for itself, so that one with a comma can be named too.
     fn classes(&self, known: &BTreeSet<&str>) -> Option<BTreeSet<String>> {
         let named = |list: &String| -> Vec<String> {
+            let list = &inkstyle::formats::composed(list).into_owned();
             let signs: Vec<String> = list.chars().map(String::from).collect();
             if known.contains(list.as_str()) {
                 vec![list.clone()]

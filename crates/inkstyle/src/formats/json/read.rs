@@ -9,7 +9,7 @@ use super::values::{Run, Text};
 use crate::base::Progress;
 use crate::formats::draft::{Draft, Fault, Findings, Item, quoted};
 use crate::formats::source::{LineCounter, Source};
-use crate::formats::{attributes, kind, limits};
+use crate::formats::{attributes, kind, limits, time};
 use crate::ink::{Attributes, Channel, Hover, Kind, Stroke};
 
 #[derive(Deserialize)]
@@ -22,6 +22,7 @@ struct Line<'a> {
     label: Option<Text<'a>>,
     session: Option<Text<'a>>,
     task: Option<Text<'a>>,
+    time_unit: Option<Text<'a>>,
     rate: Option<f64>,
     resolution: Option<[f64; 2]>,
     attributes: Option<&'a RawValue>,
@@ -164,6 +165,9 @@ fn draft<'a>(
         draft.sample.hover.extend((!path.points.is_empty()).then_some(Hover { before, path }));
     }
     draft.sample.hover.sort_by_key(|hover| hover.before);
+    let ticks =
+        |Text(unit)| time::ticks(&unit).ok_or(format!("time_unit is {}, expected s, ms, us or ns", quoted(&unit)));
+    time::make_seconds(&mut draft.sample, line.time_unit.map(ticks).transpose()?);
     Ok(draft)
 }
 

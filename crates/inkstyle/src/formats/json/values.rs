@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use crate::formats::limits;
 use crate::ink::Stroke;
 
-/// A string, or a number as it was typed: `7` is as good an id as `"7"`.
+/// A string, or a number as it was typed: `7` is as good an id as `"7"`, and pandas writes it as `7.0`.
 pub struct Text<'a>(pub Cow<'a, str>);
 
 impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
@@ -19,7 +19,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
             Some(plain) if !plain.contains('\\') => Ok(Self(plain.into())),
             Some(_) => serde_json::from_str::<String>(raw).map(|text| Self(text.into())).map_err(de::Error::custom),
             None if raw.starts_with(['[', '{']) => Err(de::Error::custom("found a list or object, expected text")),
-            None => Ok(Self(raw.into())),
+            None => Ok(Self(raw.strip_suffix(".0").unwrap_or(raw).into())),
         }
     }
 }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::formats::points::write_number;
+use crate::formats::time::finer_ticks;
 use crate::ink::{Attributes, Corpus, Kind, Sample, Stroke};
 
 /// All of a line but its ink.
@@ -18,6 +19,9 @@ struct Description<'a> {
     session: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     task: Option<&'a str>,
+    /// Stated only where the times themselves would suggest another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_unit: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rate: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +47,7 @@ fn line(sample: &Sample, corpus: &Corpus) -> io::Result<Vec<u8>> {
         label: sample.label.as_deref(),
         session: sample.session.as_deref(),
         task: sample.task.as_deref(),
+        time_unit: finer_ticks(sample).map(|_| "s"),
         rate: sample.rate,
         resolution: sample.resolution,
         attributes: corpus.attributes.get(&sample.writer),

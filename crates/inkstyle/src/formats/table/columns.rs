@@ -3,6 +3,7 @@
 use crate::base::with_commas;
 use crate::formats::attributes::plain_name;
 use crate::formats::draft::quoted;
+use crate::formats::time::ticks;
 use crate::formats::{Assignment, limits};
 
 /// Each field, then its other usual headers from the surest down, in lower case and without gaps.
@@ -34,18 +35,6 @@ const FIELDS: [&str; 26] = [
     "age",
     "country",
 ];
-
-/// Time's units in a second, by their names.
-const TIME_UNITS: [(f64, &[&str]); 4] = [
-    (1.0, &["s", "sec", "secs", "seconds"]),
-    (1e3, &["ms", "msec", "millis", "milliseconds"]),
-    (1e6, &["us", "µs", "μs", "microseconds"]),
-    (1e9, &["ns", "nanoseconds"]),
-];
-
-fn ticks(unit: &str) -> Option<f64> {
-    TIME_UNITS.iter().find(|(_, names)| names.contains(&unit)).map(|&(ticks, _)| ticks)
-}
 
 fn field_of(spellings: &str) -> &str {
     spellings.split(' ').next().unwrap_or("")

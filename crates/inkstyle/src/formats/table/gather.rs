@@ -162,10 +162,11 @@ impl<'a> Gatherer<'a> {
         for (field, known) in sample.description[..IDENTIFYING].iter().enumerate() {
             let cell = cell(row, self.description[field]);
             if cell != known && plain_text(cell) != known {
-                if !plain_text(cell).is_empty() {
-                    return false;
+                match plain_text(cell) {
+                    "" => sparse[field] = true,
+                    name if is_missing_name(name) && ["session", "task", "sample"].contains(&DESCRIPTION[field]) => {}
+                    _ => return false,
                 }
-                sparse[field] = true;
             }
         }
         self.sparse = sparse;
@@ -221,7 +222,7 @@ impl<'a> Gatherer<'a> {
             None => true,
         };
         let stroke = cell(row, self.stroke).trim_ascii();
-        let next_stroke = !stroke.is_empty() && stroke != sample.stroke;
+        let next_stroke = !stroke.is_empty() && stroke != sample.stroke && !is_missing_name(stroke);
         let starts_run = next_stroke || before != Some(pen_down);
         // Some files give all hover one number, and some time each stroke from its own start.
         let new_number = if next_stroke && pen_down { number(stroke) } else { None };

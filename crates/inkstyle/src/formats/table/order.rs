@@ -15,7 +15,8 @@ pub fn sort_by_time(sample: &mut Gathered, width: usize) -> bool {
     }
     let mut sorted = given.clone();
     // Where the newest row comes first, so does the newest of two with one time.
-    if given.is_sorted_by_key(|(_, point)| -point[TIME]) {
+    let is_newest_first = given.is_sorted_by_key(|(_, point)| -point[TIME]);
+    if is_newest_first {
         sorted.reverse();
     }
     sorted.sort_by(|a, b| a.1[TIME].total_cmp(&b.1[TIME]));
@@ -29,7 +30,11 @@ pub fn sort_by_time(sample: &mut Gathered, width: usize) -> bool {
     let keeps_strokes_whole = strokes.iter().collect::<HashSet<_>>().len() == strokes.len();
     let moves_whole_runs = runs.len() == sample.runs.len()
         && sample.spans().all(|(_, values)| values.iter().skip(TIME).step_by(width).is_sorted());
-    let is_plain = keeps_strokes_whole && (moves_whole_runs || length(&sorted) <= length(&given) * (1.0 + 1e-9));
+    // One step back is what a clock does when it wraps.
+    let steps_back = given.windows(2).filter(|pair| pair[1].1[TIME] < pair[0].1[TIME]).count();
+    let is_jumbled = is_newest_first || steps_back > 1 || runs.len() < sample.runs.len();
+    let is_plain =
+        keeps_strokes_whole && (moves_whole_runs || is_jumbled && length(&sorted) <= length(&given) * (1.0 + 1e-9));
     if is_plain {
         (sample.values, sample.runs) = (sorted.iter().flat_map(|(_, point)| *point).copied().collect(), runs);
     }

@@ -11,6 +11,7 @@ use crate::formats::draft::{Draft, Fault, Findings, Item, quoted};
 use crate::formats::points::{Layout, not_a_number, number};
 use crate::formats::time::TimeSteps;
 use crate::formats::{Assignment, attributes, kind};
+use crate::ink::Kind;
 
 const ATTRIBUTES: [&str; 4] = ["sex", "hand", "age", "country"];
 
@@ -113,7 +114,8 @@ pub fn read(text: &str, chosen: &[Assignment], findings: &mut Findings) -> Resul
         findings
             .warn(sample.line, format!("{name} was taken for one writer; if it means none, leave it out with --where"));
     }
-    if columns.get("kind").is_none() {
+    let is_text = |sample: &Gathered| kind::of_level(sample.cell("kind")) == Some(Kind::Text);
+    if !samples.iter().any(|sample| is_text(sample) && !sample.cell("label").is_empty()) {
         Gathered::trim_float_labels(&mut samples);
     }
     let all_dots = samples.len() > 9 && samples.iter().all(|sample| sample.values.len() == layout.width);
