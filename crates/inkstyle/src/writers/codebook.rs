@@ -13,6 +13,8 @@ const WHITENING: f32 = 0.6;
 const DESCRIPTORS_A_CELL: usize = 40;
 /// One descriptor in this many is enough to put the cells in order, and to measure their spread.
 const THINNING: usize = 4;
+/// Descriptors that are shared out together, so that their shares stay in the cache.
+const IN_CACHE: usize = 384;
 /// A descriptor this many standard deviations out is like nothing in the gallery, and so speaks for nobody.
 const FARTHEST: f32 = 6.0;
 
@@ -36,7 +38,8 @@ impl Codebook {
         let (most, softness) = aspect.cells_and_softness();
         let rows = (descriptors.rows() / DESCRIPTORS_A_CELL).clamp(4, most) / 4;
         let mean = descriptors.column_means();
-        let centred = less(descriptors, &mean);
+        let mut centred = descriptors.clone();
+        centred.add_to_rows(-1.0, &mean);
         let mut axes = whitening_axes(&centred, WHITENING);
         let white = centred.dot_rows(&axes);
         let lattice = Lattice { rows, columns: 4, topology: Topology::Rectangular };
@@ -84,15 +87,21 @@ impl Codebook {
 
     /// For each cell, the descriptors' shares in it and their sum by those shares.
     fn totals(&self, descriptors: &Matrix) -> (Vec<f32>, Matrix) {
-        let mut white = less(descriptors, &self.mean).dot_rows(&self.axes);
-        let is_near = |row: &&[f32]| dot(row, row) <= self.reach;
-        if !white.iter_rows().all(|row| is_near(&row)) {
-            white = Matrix::from_rows(white.columns(), white.iter_rows().filter(is_near));
+        let (width, cells) = (descriptors.columns(), self.cells.rows());
+        let (mut uses, mut sums) = (vec![0.0; cells], Matrix::filled(cells, width, 0.0));
+        for values in descriptors.values().chunks(IN_CACHE * width) {
+            let mut centred = Matrix::new(values.len() / width, width, values.to_vec());
+            centred.add_to_rows(-1.0, &self.mean);
+            let mut white = centred.dot_rows(&self.axes);
+            let is_near = |row: &&[f32]| dot(row, row) <= self.reach;
+            if !white.iter_rows().all(|row| is_near(&row)) {
+                white = Matrix::from_rows(width, white.iter_rows().filter(is_near));
+            }
+            let shares = soft_shares(&white, &self.cells, self.softness);
+            shares.iter_rows().for_each(|shares| add_scaled(&mut uses, 1.0, shares));
+            add_scaled(sums.values_mut(), 1.0, shares.dot_columns(&white).values());
         }
-        let shares = soft_shares(&white, &self.cells, self.softness);
-        let mut uses = vec![0.0; self.cells.rows()];
-        shares.iter_rows().for_each(|shares| add_scaled(&mut uses, 1.0, shares));
-        (uses, shares.dot_columns(&white))
+        (uses, sums)
     }
 
     pub fn fits(&self, aspect: Aspect) -> bool {
@@ -100,10 +109,4 @@ impl Codebook {
         let sizes = [&self.axes, &self.cells, &self.centres].map(|matrix| (matrix.rows(), matrix.columns()));
         cells > 0 && self.mean.len() == width && sizes == [(width, width), (cells, width), (cells, width)]
     }
-}
-
-fn less(rows: &Matrix, mean: &[f32]) -> Matrix {
-    let mut centred = rows.clone();
-    centred.add_to_rows(-1.0, mean);
-    centred
 }
