@@ -165,8 +165,9 @@ fn draft<'a>(
         draft.sample.hover.extend((!path.points.is_empty()).then_some(Hover { before, path }));
     }
     draft.sample.hover.sort_by_key(|hover| hover.before);
-    let ticks =
-        |Text(unit)| time::ticks(&unit).ok_or(format!("time_unit is {}, expected s, ms, us or ns", quoted(&unit)));
+    let ticks = |Text(unit)| {
+        time::ticks(&unit).ok_or_else(|| format!("time_unit is {}, expected s, ms, us or ns", quoted(&unit)))
+    };
     time::make_seconds(&mut draft.sample, line.time_unit.map(ticks).transpose()?);
     Ok(draft)
 }
