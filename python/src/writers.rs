@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use inkstyle::Error;
-use inkstyle::base::{Revision, Saved};
+use inkstyle::base::{OutputKind, Revision, Saved};
 use inkstyle::ink::Sample;
 use inkstyle::writers::{self, GallerySettings};
 use pyo3::prelude::*;
@@ -46,8 +46,9 @@ impl Gallery {
 
     fn save(&self, py: Python<'_>, path: PathBuf, replace: bool) -> PyResult<()> {
         run(py, |_| {
+            OutputKind::Saved(writers::Gallery::KIND).check(&path)?;
             let revision = Revision::of(&path);
-            let earlier = if replace { None } else { writers::Gallery::load(&path).ok() };
+            let earlier = if replace { None } else { writers::Gallery::replaced_at(&path)? };
             if let Some(lost) = earlier.as_ref().and_then(|earlier| self.0.writers_lost_from(earlier).pop()) {
                 return Err(Error::WouldOverwrite(format!(
                     "{}: this gallery has ink that the new one lacks, such as by {lost}; pass replace=True to lose it",

@@ -1,6 +1,7 @@
 //! Known writers: their ink, what was learnt from it, and what its scores are worth.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use super::folds;
 use super::histograms::Histograms;
 use super::record::Record;
 use super::templates::Templates;
-use crate::base::{Error, Progress, Result, Saved, SavedKind};
+use crate::base::{Error, Progress, Result, Saved, SavedFault, SavedKind};
 use crate::ink::{Kind, Sample};
 
 /// What a user may choose.
@@ -109,6 +110,16 @@ impl Gallery {
         let neighbours = self.fingerprints().values().flat_map(|owners| owners.windows(2));
         let pairs: std::collections::BTreeSet<_> = neighbours.map(|pair| [pair[0].0, pair[1].0]).collect();
         pairs.into_iter().map(|pair| pair.map(|writer| &self.writers[writer].id)).collect()
+    }
+
+    /// The gallery that saving to `path` would replace; `None` if there is none, or only a damaged one. Fails if it
+    /// cannot be opened for another reason, such as being from a newer version.
+    pub fn replaced_at(path: &Path) -> Result<Option<Self>> {
+        match Self::load(path) {
+            Err(Error::Saved { fault: SavedFault::Truncated | SavedFault::Altered, .. }) => Ok(None),
+            Err(_) if !path.exists() => Ok(None),
+            loaded => loaded.map(Some),
+        }
     }
 
     /// The writers who would lose ink, or be lost, if a gallery of `samples` took this one's place.

@@ -254,3 +254,25 @@ fn evaluation_sets_the_paper_beside_the_default_and_knows_about_sittings() {
     assert_eq!(by_session.sharing_a_sitting, 0);
     assert_eq!(run(WriterEvaluationSettings { paper_only: true, ..Default::default() }).sharing_a_sitting, 7);
 }
+
+#[test]
+fn a_newer_gallery_is_not_taken_for_a_damaged_one() {
+    use inkstyle::base::SavedKind;
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Newer;
+    impl Saved for Newer {
+        const KIND: SavedKind = SavedKind::Gallery;
+        const VERSION: u16 = u16::MAX;
+        fn check(&self) -> Result<(), String> {
+            Ok(())
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("gallery");
+    assert!(Gallery::replaced_at(&path).unwrap().is_none());
+    Newer.save(&path).unwrap();
+    assert!(Gallery::replaced_at(&path).unwrap_err().to_string().contains("newer version"));
+    std::fs::write(&path, &std::fs::read(&path).unwrap()[..20]).unwrap();
+    assert!(Gallery::replaced_at(&path).unwrap().is_none());
+}

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use inkstyle::Error;
-use inkstyle::base::{OutputKind, Revision, Saved, SavedFault, counted};
+use inkstyle::base::{OutputKind, Revision, Saved, counted};
 use inkstyle::ink::{Corpus, Kind, Sample};
 use inkstyle::writers::{Calibration, Gallery, GallerySettings};
 use serde_json::json;
@@ -65,10 +65,9 @@ impl Arguments {
 
 /// A gallery that grew by `--add` may hold the only copy of someone's ink.
 fn check_no_ink_is_lost(path: &std::path::Path, samples: &[&Sample]) -> anyhow::Result<()> {
-    let earlier = match Gallery::load(path) {
-        Ok(earlier) => earlier,
-        Err(Error::Saved { fault: SavedFault::Truncated | SavedFault::Altered, .. }) => return Ok(()),
-        Err(_) if !path.exists() => return Ok(()),
+    let earlier = match Gallery::replaced_at(path) {
+        Ok(Some(earlier)) => earlier,
+        Ok(None) => return Ok(()),
         Err(error) => bail!("{error}; choose another output, or pass --replace"),
     };
     let lost = earlier.writers_with_more_than(samples);
