@@ -15,10 +15,10 @@ import peers
 from timing import ROOT
 
 
-def example(name: str, _: Path) -> None:
+def bench(name: str, _: Path) -> None:
     """What is timed after loading, or without a file, is timed inside the library."""
     print(f"\n## {name}\n", flush=True)
-    subprocess.run([ROOT / "target/release/examples" / f"bench_{name}"], check=True)
+    subprocess.run(["cargo", "bench", "--quiet", "--package", "inkstyle", "--bench", name], cwd=ROOT, check=True)
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
@@ -28,7 +28,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "shapes": interfaces.shapes,
     "scale": interfaces.scale,
     "python": interfaces.python,
-    **{name: partial(example, name) for name in ("reading", "writers", "recognition")},
+    **{name: partial(bench, name) for name in ("reading", "writers", "recognition")},
 }
 
 

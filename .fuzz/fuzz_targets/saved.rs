@@ -1,6 +1,6 @@
 #![no_main]
 
-use inkstyle::base::Saved;
+use inkstyle::Saved;
 use inkstyle::recognition::{Profile, Recognizer};
 use inkstyle::study::Model;
 use inkstyle::writers::Gallery;

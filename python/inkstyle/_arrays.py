@@ -13,7 +13,7 @@ Strokes: TypeAlias = Iterable[ArrayLike]
 
 
 def stroke_array(stroke: ArrayLike, widths: tuple[int, ...]) -> NDArray[Any]:
-    """One stroke as a numeric array of one point a row."""
+    """One stroke as a numeric array of one point a row. A point with a masked x or y is left out."""
     try:
         array = np.asarray(stroke)
         if array.dtype.kind == "O":
@@ -22,6 +22,9 @@ def stroke_array(stroke: ArrayLike, widths: tuple[int, ...]) -> NDArray[Any]:
         raise InputError(f"a stroke must be an array of numbers: {cause}") from cause
     if array.dtype.kind not in "biuf":
         raise InputError(f"a stroke must hold real numbers, not {array.dtype}")
+    if np.ma.isMaskedArray(stroke) and array.ndim == 2:
+        mask = np.ma.getmaskarray(stroke)
+        array = np.where(mask, np.nan, array)[~mask[:, :2].any(axis=1)]
     if array.ndim != 2 or array.shape[1] not in widths or len(array) == 0:
         shapes = " or ".join(f"(n, {width})" for width in widths)
         raise InputError(f"ink is a list of strokes, each of shape {shapes} with n > 0; got a stroke of {array.shape}")

@@ -47,8 +47,9 @@ def reading_json(given: Reading) -> str:
         values = list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
         if not values and not field.endswith("!"):
             raise SettingsError(f"where has no value for {field}, so no sample would be left")
-        conditions += [(field, value if isinstance(value, str) else name_of(value)) for value in values]
-    options = {"on_error": "skip", **given, "conditions": conditions, "columns": [*given.get("columns", {}).items()]}
+        conditions += [(field.lower(), value if isinstance(value, str) else name_of(value)) for value in values]
+    columns = [(field.lower(), header) for field, header in given.get("columns", {}).items()]
+    options = {**given, "conditions": conditions, "columns": columns}
     options.pop("where", None)
     return json.dumps(
         options, default=lambda value: os.fspath(value) if isinstance(value, os.PathLike) else float(value)
@@ -240,9 +241,12 @@ class Corpus(Sequence[Sample]):
 
         return frame_of(self._samples.columns())
 
-    def save(self, path: Path) -> None:
-        """Writes JSON Lines, CSV, InkML or UNIPEN, by extension, and warns of what the format cannot hold."""
-        if losses := self._samples.save(path):
+    def save(self, path: Path, *, force: bool = False) -> None:
+        """Writes JSON Lines, CSV, InkML or UNIPEN, by extension, and warns of what the format cannot hold.
+
+        A file that is there gives way only with ``force``.
+        """
+        if losses := self._samples.save(path, bool(force)):
             warnings.warn(f"{os.fspath(path)} cannot hold {', '.join(losses)}", InkWarning, stacklevel=2)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The order of a study's stages on a Dask cluster. Every task is a pure function, so a lost one is simply run again."""
+"""A study's steps on a Dask cluster. Every task is a pure function, so a lost one is simply run again."""
 
 import json
 import operator
@@ -6,19 +6,20 @@ import uuid
 from collections.abc import Callable
 from typing import Any
 
+from distributed import wait
+
 from . import _core
 from ._corpus import Path, report_reading
+from .errors import InkstyleError
 
 # Several tasks a worker even out their unequal sizes.
 _TASKS_A_WORKER = 4
+# Seconds between looks at whether the user has pressed Ctrl-C.
+_PATIENCE = 0.2
 
 
-def _stage(name: str, *arguments: Any) -> Any:
+def _step(name: str, *arguments: Any) -> Any:
     return getattr(_core, name)(*arguments)
-
-
-def _deal(batch: tuple[bytes, bytes], slips: bytes, shards: int) -> list[bytes]:
-    return _core.deal(batch[1], slips, shards)
 
 
 def analyze_on(
@@ -27,32 +28,32 @@ def analyze_on(
     def submit(label: str, function: Callable[..., Any], *arguments: Any) -> Any:
         return client.submit(function, *arguments, key=f"{label}-{uuid.uuid4().hex}")
 
-    def stage(name: str, *arguments: Any) -> Any:
-        return submit(name, _stage, name, *arguments)
-
     tasks = _TASKS_A_WORKER * max(len(client.nthreads()), 1)
-    batches = [stage("read_batch", batch, reading) for batch in _core.batches(paths, reading, tasks)]
+    batches = [submit("read", _step, "read_batch", batch, reading) for batch in _core.batches(paths, reading, tasks)]
     outlines = client.gather([submit("outline", operator.getitem, batch, 0) for batch in batches])
-    plan = _core.Plan(outlines, reading, settings, prototypes, anonymize, tasks)
-    report_reading(json.loads(plan.facts()))
-    settings = plan.settings()
+    study = _core.PlannedStudy(outlines, reading, settings, prototypes, anonymize, tasks)
+    report_reading(json.loads(study.facts()))
 
-    slips = plan.slips(len(batches))
-    dealt = [submit("deal", _deal, batch, own, plan.shards) for batch, own in zip(batches, slips, strict=True)]
-    shards = [[submit("part", operator.getitem, parts, shard) for parts in dealt] for shard in range(plan.shards)]
-    del batches, dealt, outlines, slips  # The workers may now free the ink's earlier copies.
-    classes, texts = shards[: plan.class_shards], shards[plan.class_shards :]
+    inks, count = [submit("inks", operator.getitem, batch, 1) for batch in batches], study.shards()
+    dealt = [submit("deal", _step, "deal", *batch, count) for batch in zip(inks, study.routes(), strict=True)]
+    shards = [[submit("part", operator.getitem, parts, shard) for parts in dealt] for shard in range(count)]
+    del batches, inks, dealt, outlines  # The workers may now free the ink's earlier copies.
+    running: list[Any] = []
 
-    selected = [stage("select", shard, settings) for shard in classes]
-    text = characters = None
-    if texts:
-        picks = plan.picks(client.gather([stage("count_words", shard) for shard in texts]))
-        words = [stage("pick_words", shard, own) for shard, own in zip(texts, picks, strict=True)]
-        alphabet = plan.train_alphabet(client.gather(words))
-        text = (alphabet, client.gather([stage("describe_writers", shard, alphabet, settings) for shard in texts]))
-    if classes:
-        found = client.gather(selected)
-        similarity = plan.fit_similarity(found)
-        scores = [stage("score", shard, own, similarity) for shard, own in zip(classes, selected, strict=True)]
-        characters = (found, similarity, client.gather(scores))
-    return plan.finish(characters, text)
+    def outcomes() -> list[bytes] | None:
+        try:
+            wait(running, timeout=_PATIENCE)
+        except TimeoutError:
+            return None
+        return list(client.gather(running))
+
+    def start(name: str, task: bytes, numbers: list[int]) -> Callable[[], list[bytes] | None]:
+        running[:] = [submit(name, _step, "run_task", task, shards[number]) for number in numbers]
+        return outcomes
+
+    try:
+        return study.run(start)
+    except InkstyleError:
+        # If a worker's exception stopped the study, that is the one to raise.
+        client.gather(running)
+        raise

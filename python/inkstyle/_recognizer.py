@@ -46,7 +46,10 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def partial_fit(
         self, X: Iterable[Sample | Strokes], y: ArrayLike | None = None, classes: ArrayLike | None = None
     ) -> "Recognizer":
-        """Adapts to one writer's confirmed samples, which may be of new classes. Before any ``fit``, it fits."""
+        """Adapts to one writer's confirmed samples, which may be of new classes. Before any ``fit``, it fits.
+
+        Samples that name another writer than the earlier ones are refused.
+        """
         if hasattr(self, "classes_"):
             items = list(X)
             labels = targets(items, y, "label")
@@ -81,20 +84,20 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The share of the predictions that are ``y``, by default each sample's own label."""
         return accuracy(self, X, y, sample_weight, "label")
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, *, force: bool = False) -> None:
         """Writes the recogniser that ``inkstyle recognize`` takes; ``save_profile`` keeps the adaptation."""
         check_is_fitted(self)
-        self._recognizer.save(path)
+        self._recognizer.save(path, bool(force))
 
-    def save_profile(self, path: Path, *, replace: bool = False) -> None:
+    def save_profile(self, path: Path, *, replace: bool = False, force: bool = False) -> None:
         """Writes what ``partial_fit`` has learnt, as ``--profile`` takes it.
 
         A profile that this recogniser did not load or save gives way only with ``replace``.
         """
         check_is_fitted(self)
         found = _core.Recognizer.revision(path)
-        known = found if replace or found in self._revisions else b""
-        self._revisions |= {self._recognizer.save_profile(path, known)}
+        known = found if replace or force or found in self._revisions else b""
+        self._revisions |= {self._recognizer.save_profile(path, known, bool(force))}
 
     @classmethod
     def load(cls, path: Path, profile: Path | None = None) -> "Recognizer":
@@ -102,6 +105,7 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         recognizer = cls()
         recognizer._revisions = frozenset([] if profile is None else [_core.Recognizer.revision(profile)])
         recognizer._recognizer = _core.Recognizer.load(path, profile)
+        recognizer.paper = recognizer._recognizer.is_paper()
         recognizer.classes_ = np.array(recognizer._recognizer.labels(), dtype=object)
         return recognizer
 

@@ -94,9 +94,9 @@ class Study:
         """A map's U-matrix."""
         return self._map(basis).u_matrix()
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, *, force: bool = False) -> None:
         """Writes the files that ``inkstyle analyze`` writes."""
-        self._study.save(folder)
+        self._study.save(folder, bool(force))
 
     def _table(self, name: str) -> tuple[list[str], list[tuple[str, NDArray[np.float32] | list[str | None]]]]:
         if (table := self._study.table(name)) is None:
@@ -162,10 +162,9 @@ def analyze(
     else:
         samples = (data if isinstance(data, Corpus) else read(data, **reading))._samples
         found = _core.Study.run(samples.anonymized() if anonymize else samples, json.dumps(settings), ids_file)
-    study = Study(found)
-    for note in study.summary["notes"]:
+    for note in found.gaps():
         warnings.warn(note, InkWarning, stacklevel=2)
-    return study
+    return Study(found)
 
 
 def place(study: Study | Path, corpus: Iterable[Sample]) -> list[dict[str, Any]]:

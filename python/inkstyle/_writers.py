@@ -63,10 +63,10 @@ class WriterIdentifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The share of the predictions that are ``y``, by default each sample's own writer."""
         return accuracy(self, X, y, sample_weight, "writer")
 
-    def save(self, path: Path, *, replace: bool = False) -> None:
+    def save(self, path: Path, *, replace: bool = False, force: bool = False) -> None:
         """Writes the gallery that ``inkstyle identify`` takes. One with other ink gives way only with ``replace``."""
         check_is_fitted(self)
-        self._gallery.save(path, bool(replace))
+        self._gallery.save(path, bool(replace), bool(force))
 
     @classmethod
     def load(cls, path: Path) -> "WriterIdentifier":

@@ -1,13 +1,15 @@
 //! Values between Python and the library.
 
-use inkstyle::base::{Location, Matrix, Problem, Saved};
-use inkstyle::{Error, Result};
+use inkstyle_core::base::Message;
+use inkstyle_core::math::Matrix;
+use inkstyle_core::{Error, Result};
+use inkstyle_storage::Saved;
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::runtime::{SettingsError, raised};
+use crate::runtime::{SavedFileError, SettingsError};
 
 /// The Python side has made the array contiguous.
 pub fn matrix(array: &PyReadonlyArray2<'_, f32>) -> PyResult<Matrix> {
@@ -28,7 +30,7 @@ pub fn settings<T: DeserializeOwned>(json: &str) -> PyResult<T> {
 }
 
 pub fn bad_input(message: impl ToString) -> Error {
-    Problem { location: Location::default(), message: message.to_string() }.into()
+    Message::new(message.to_string()).into()
 }
 
 /// Bytes for pickles, and for the values that pass between Dask's workers.
@@ -40,13 +42,11 @@ pub fn unpacked<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     rmp_serde::from_slice(bytes).map_err(bad_input)
 }
 
-/// A saved file's bytes, so that a pickle opens in later releases as the file does.
-pub fn saved_bytes(value: &impl Saved) -> PyResult<Vec<u8>> {
-    let mut bytes = Vec::new();
-    value.write_to(&mut bytes)?;
-    Ok(bytes)
+pub fn all_unpacked<T: DeserializeOwned>(parts: &[impl AsRef<[u8]>]) -> Result<Vec<T>> {
+    parts.iter().map(|part| unpacked(part.as_ref())).collect()
 }
 
+/// A pickle holds a saved file's bytes, so that it opens in later releases as the file does.
 pub fn from_saved_bytes<T: Saved>(bytes: &[u8]) -> PyResult<T> {
-    T::from_bytes(bytes).map_err(|fault| raised(Error::Saved { path: "pickle".into(), fault }))
+    T::from_bytes(bytes).map_err(|fault| SavedFileError::new_err(format!("pickle: {fault}")))
 }

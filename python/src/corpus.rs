@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use inkstyle::formats::{self, Assignment, Inventory, OnError, OutputFormat, PointTable, ReadOptions, YAxis};
-use inkstyle::ink::{Attributes, Corpus, Kind, Sample, Shape, Stroke};
-use inkstyle::synthetic::Population;
-use inkstyle::{Error, Result, study};
+use inkstyle_core::ink::{Attributes, Corpus, Inventory, Kind, Recording, Sample, Shape, Stroke};
+use inkstyle_core::synthetic::Population;
+use inkstyle_core::{Error, Result, study};
+use inkstyle_formats::{self as formats, OutputFormat, PointTable};
 use inkstyle_report::draw::{handwriting, polylines};
+use inkstyle_storage::{FileKind, Output, check_is_no_input};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -17,56 +18,12 @@ use serde_json::json;
 use crate::convert::{packed, settings, unpacked};
 use crate::frame;
 use crate::runtime::{raised, run};
+use crate::wording::worded;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Policy {
-    Skip,
-    Stop,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Way {
-    Up,
-    Down,
-}
-
-/// The keyword arguments of `read`.
-#[derive(Deserialize)]
-struct Reading {
-    on_error: Policy,
-    kind: Option<Kind>,
-    writers_table: Option<PathBuf>,
-    path_pattern: Option<String>,
-    conditions: Vec<(String, String)>,
-    exclude: Option<PathBuf>,
-    rate: Option<f64>,
-    y_axis: Option<Way>,
-    columns: Vec<(String, String)>,
-}
-
-pub fn read_options(json: &str) -> PyResult<ReadOptions> {
-    let given: Reading = settings(json)?;
-    let assignments = |pairs: Vec<(String, String)>| {
-        pairs.into_iter().map(|(field, value)| Assignment { field: field.to_lowercase(), value }).collect()
-    };
-    Ok(ReadOptions {
-        on_error: if matches!(given.on_error, Policy::Stop) { OnError::Stop } else { OnError::Skip },
-        kind: given.kind,
-        writers_table: given.writers_table,
-        path_pattern: given
-            .path_pattern
-            .map(|pattern| pattern.parse())
-            .transpose()
-            .map_err(|why| raised(Error::Settings(why)))?,
-        conditions: assignments(given.conditions),
-        exclude: given.exclude,
-        rate: given.rate,
-        y_axis: given.y_axis.map(|way| if matches!(way, Way::Up) { YAxis::Up } else { YAxis::Down }),
-        columns: assignments(given.columns),
-        ignores_writers: false,
-    })
+/// The writers, and what the reading had to say.
+pub fn reading_facts<I>(corpus: &Corpus<I>) -> serde_json::Value {
+    let skipped: Vec<String> = corpus.skipped.iter().map(|problem| worded(&problem.located())).collect();
+    json!({"writers": corpus.writers(), "skipped": skipped, "warnings": Vec::from_iter(corpus.warnings.iter().map(worded))})
 }
 
 /// The keyword arguments of `Sample`.
@@ -126,8 +83,8 @@ impl Ink {
 
     /// Everything but the ink, as JSON.
     fn fields(&self) -> String {
-        let Sample { id, writer, kind, label, session, task, rate, .. } = self.sample();
-        json!({"id": id, "writer": writer, "kind": kind, "label": label, "session": session, "task": task, "rate": rate}).to_string()
+        let Sample { id, writer, kind, label, session, task, ink, .. } = self.sample();
+        json!({"id": id, "writer": writer, "kind": kind, "label": label, "session": session, "task": task, "rate": ink.rate}).to_string()
     }
 
     fn strokes<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f64>>>> {
@@ -139,11 +96,11 @@ impl Ink {
             };
             PyArray1::from_iter(py, points.iter().enumerate().flat_map(point)).reshape([points.len(), width])
         };
-        self.sample().strokes.iter().map(array).collect()
+        self.sample().ink.strokes.iter().map(array).collect()
     }
 
     fn prepared<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f32>>>> {
-        shape_arrays(py, &Shape::of(self.sample()))
+        shape_arrays(py, &Shape::of(&self.sample().ink))
     }
 
     fn svg(&self) -> String {
@@ -157,7 +114,10 @@ impl Ink {
 pub struct Samples(pub Arc<Corpus>);
 
 impl Samples {
-    fn made(py: Python<'_>, work: impl FnOnce(&dyn inkstyle::Progress) -> Result<Corpus> + Send) -> PyResult<Self> {
+    fn made(
+        py: Python<'_>,
+        work: impl FnOnce(&dyn inkstyle_core::Progress) -> Result<Corpus> + Send,
+    ) -> PyResult<Self> {
         run(py, work).map(|corpus| Self(Arc::new(corpus)))
     }
 
@@ -186,14 +146,14 @@ impl Samples {
 
     #[staticmethod]
     fn read(py: Python<'_>, paths: Vec<PathBuf>, options: &str) -> PyResult<Self> {
-        let options = read_options(options)?;
+        let options = settings(options)?;
         Self::made(py, |progress| formats::read(&paths, &options, progress))
     }
 
     #[staticmethod]
     fn from_columns(py: Python<'_>, columns: Vec<(String, frame::Given<'_>)>, options: &str) -> PyResult<Self> {
-        let (table, options) = (frame::table(columns), read_options(options)?);
-        Self::made(py, |_| table.read(&options))
+        let (table, options) = (frame::table(columns), settings(options)?);
+        Self::made(py, |_| formats::from_table(&table, &options))
     }
 
     /// `fields` is a JSON list with one object for each ink.
@@ -203,7 +163,17 @@ impl Samples {
             let Fields { id, writer, label, kind, session, task, rate } = given;
             let (id, writer, strokes) =
                 (id.unwrap_or_default(), writer.unwrap_or_default(), ink.iter().map(stroke).collect::<PyResult<_>>()?);
-            Ok((Sample { id, writer, label, session, task, rate, strokes, ..Sample::default() }, kind))
+            Ok((
+                Sample {
+                    id,
+                    writer,
+                    label,
+                    session,
+                    task,
+                    ..Sample::new(Recording { strokes, rate, ..Recording::default() })
+                },
+                kind,
+            ))
         };
         let samples = inks.iter().zip(settings::<Vec<Fields>>(fields)?).map(sample).collect::<PyResult<_>>()?;
         Self::made(py, |_| formats::from_samples(samples, BTreeMap::new()))
@@ -217,12 +187,9 @@ impl Samples {
         Self::made(py, |_| {
             let Corpus { samples, mut attributes, .. } = Self::joined(&inks);
             added.into_iter().for_each(|(writer, known)| attributes.entry(writer).or_default().extend(known));
+            let unchecked = |sample: Sample| (Some(sample.kind), sample.map_ink(Recording::from));
             formats::from_samples(
-                samples
-                    .into_iter()
-                    .map(|sample| (sample.kind, sample))
-                    .map(|(kind, sample)| (sample, Some(kind)))
-                    .collect(),
+                samples.into_iter().map(unchecked).map(|(kind, sample)| (sample, kind)).collect(),
                 attributes,
             )
         })
@@ -253,9 +220,10 @@ impl Samples {
     }
 
     /// The counts, the attributes and what the reading had to say, as JSON.
-    pub fn facts(&self) -> String {
-        let (corpus, skipped): (_, Vec<String>) = (&self.0, self.0.skipped.iter().map(ToString::to_string).collect());
-        json!({"counts": Inventory::of(corpus), "writers": corpus.writers(), "attributes": corpus.attributes, "skipped": skipped, "warnings": corpus.warnings}).to_string()
+    fn facts(&self) -> String {
+        let mut facts = reading_facts(&self.0);
+        (facts["counts"], facts["attributes"]) = (json!(Inventory::of(&self.0)), json!(self.0.attributes));
+        facts.to_string()
     }
 
     fn anonymized(&self, py: Python<'_>) -> PyResult<Self> {
@@ -271,23 +239,15 @@ impl Samples {
     }
 
     /// Gives what the format cannot hold.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<Vec<String>> {
         run(py, |_| {
             let shown = path.display();
             let format = OutputFormat::for_path(&path)
-                .ok_or(Error::Settings(format!("{shown}: end the name with .jsonl, .csv, .inkml or .unp")))?;
+                .ok_or(Error::Settings(format!("{shown}: end the name with .jsonl, .csv, .inkml or .unp").into()))?;
             let inputs: std::collections::BTreeSet<&str> =
                 self.0.samples.iter().map(|sample| &*sample.origin.file).collect();
-            let is_input = |output: PathBuf| {
-                inputs.iter().any(|input| Path::new(input).canonicalize().is_ok_and(|it| it == output))
-            };
-            if path.canonicalize().is_ok_and(is_input) {
-                return Err(Error::WouldOverwrite(format!(
-                    "{shown}: this is one of the inputs; choose another output"
-                )));
-            }
-            format.check_replaceable(&path)?;
-            format.save(&path, &self.0)?;
+            check_is_no_input(&path, inputs)?;
+            Output::prepare(&path, FileKind::Plain, force)?.write(|out| format.write(out, &self.0))?;
             Ok(format.losses(&self.0))
         })
     }

@@ -1,5 +1,5 @@
-use inkstyle::dtw::{self, Targets};
-use inkstyle::ink::Shape;
+use inkstyle_core::dtw::{self, Targets};
+use inkstyle_core::ink::Shape;
 use numpy::{PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The columns of a pandas frame.
 
-use inkstyle::formats::{PointColumn, PointTable};
+use inkstyle_formats::{PointColumn, PointTable};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 

@@ -1,5 +1,6 @@
 //! `inkstyle._core`: the library's types as Python sees them. It converts; it computes nothing.
 
+mod cluster;
 mod convert;
 mod corpus;
 mod dtw;
@@ -7,8 +8,8 @@ mod frame;
 mod recognition;
 mod runtime;
 mod som;
-mod stages;
 mod study;
+mod wording;
 mod writers;
 
 use std::ffi::OsString;
@@ -28,13 +29,13 @@ mod _core {
 
     #[pymodule_export]
     use super::{
+        cluster::{PlannedStudy, batches, deal, read_batch, run_task},
         corpus::{Ink, Samples},
         dtw::dtw_matrix,
         recognition::Recognizer,
         run_command,
         runtime::set_threads,
         som::Map,
-        stages::{Plan, batches, count_words, deal, describe_writers, pick_words, read_batch, score, select},
         study::{Model, Study},
         writers::Gallery,
     };

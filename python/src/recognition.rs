@@ -1,29 +1,21 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use inkstyle::base::{Matrix, Revision, Saved};
-use inkstyle::ink::{Kind, Sample};
-use inkstyle::recognition::{self, Adapter, Choices, Profile, Training};
+use inkstyle_core::ink::{Kind, Sample};
+use inkstyle_core::math::Matrix;
+use inkstyle_core::recognition::{self, Adapter, Choices, Profile, Training};
+use inkstyle_storage::{Revision, Saved};
 use numpy::PyArray2;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::convert::{array, from_saved_bytes, saved_bytes};
+use crate::convert::{array, from_saved_bytes};
 use crate::corpus::Ink;
 use crate::runtime::run;
 
 /// A recogniser with one writer's profile. Learning gives a new one, so no call ever sees another's half-done work.
 #[pyclass(frozen, module = "inkstyle._core")]
-pub struct Recognizer {
-    trained: recognition::Recognizer,
-    adapter: Adapter,
-}
-
-impl Recognizer {
-    fn with(trained: recognition::Recognizer, profile: Profile) -> Self {
-        Self { adapter: Adapter::new(&trained, profile), trained }
-    }
-}
+pub struct Recognizer(Adapter);
 
 type Pickled = (Vec<u8>, Vec<u8>);
 
@@ -31,11 +23,11 @@ type Pickled = (Vec<u8>, Vec<u8>);
 impl Recognizer {
     #[new]
     fn unpickled(trained: &[u8], profile: &[u8]) -> PyResult<Self> {
-        Ok(Self::with(from_saved_bytes(trained)?, from_saved_bytes(profile)?))
+        Ok(Self(Adapter::new(&from_saved_bytes(trained)?, from_saved_bytes(profile)?)))
     }
 
-    fn __reduce__<'py>(this: Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, Pickled)> {
-        Ok((this.get_type(), (saved_bytes(&this.get().trained)?, saved_bytes(this.get().adapter.profile())?)))
+    fn __reduce__<'py>(this: Bound<'py, Self>) -> (Bound<'py, PyType>, Pickled) {
+        (this.get_type(), (this.get().0.recognizer().to_bytes(), this.get().0.profile().to_bytes()))
     }
 
     #[staticmethod]
@@ -55,22 +47,24 @@ impl Recognizer {
                 ..Sample::clone(sample)
             };
             let samples: Vec<Sample> = samples.iter().zip(&labels).map(labelled).collect();
-            Ok(Self::with(
-                recognition::Recognizer::train(&samples, &Training { paper, effort, seed }, progress)?,
-                Profile::default(),
-            ))
+            let trained = recognition::Recognizer::train(&samples, &Training { paper, effort, seed }, progress)?;
+            Ok(Self(Adapter::new(&trained, Profile::default())))
         })
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf, profile: Option<PathBuf>) -> PyResult<Self> {
         run(py, |_| {
-            Ok(Self::with(Saved::load(&path)?, profile.as_deref().map(Profile::load).transpose()?.unwrap_or_default()))
+            Ok(Self(Adapter::new(&Saved::load(&path)?, profile.map(Profile::load).transpose()?.unwrap_or_default())))
         })
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        run(py, |_| self.trained.save(&path))
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
+        run(py, |_| self.0.recognizer().save(&path, force))
+    }
+
+    fn is_paper(&self) -> bool {
+        self.0.recognizer().is_paper()
     }
 
     #[staticmethod]
@@ -79,23 +73,23 @@ impl Recognizer {
     }
 
     /// Gives the file's new revision.
-    fn save_profile(&self, py: Python<'_>, path: PathBuf, known: Vec<u8>) -> PyResult<Vec<u8>> {
-        run(py, |_| Ok(self.adapter.profile().save_after(&path, &Revision(known))?.0))
+    fn save_profile(&self, py: Python<'_>, path: PathBuf, known: Vec<u8>, force: bool) -> PyResult<Vec<u8>> {
+        run(py, |_| {
+            let mut output = Profile::output(&path, force)?;
+            output.based_on = Revision(known);
+            output.write_bytes(&self.0.profile().to_bytes()).map(|()| output.based_on.0)
+        })
     }
 
     fn labels(&self) -> Vec<String> {
-        self.adapter.labels().iter().map(ToString::to_string).collect()
+        self.0.labels().iter().map(ToString::to_string).collect()
     }
 
     fn taught(&self, py: Python<'_>, inks: Vec<Bound<'_, Ink>>, labels: Vec<String>) -> PyResult<Self> {
         let samples = Ink::samples(&inks);
         run(py, |progress| {
-            let mut adapter = self.adapter.clone();
-            for (sample, label) in samples.iter().zip(&labels) {
-                adapter.learn(sample, label);
-                progress.step(1)?;
-            }
-            Ok(Self { trained: self.trained.clone(), adapter })
+            let mut adapter = self.0.clone();
+            adapter.learn_all(&samples, &labels, progress).map(|()| Self(adapter))
         })
     }
 
@@ -108,13 +102,10 @@ impl Recognizer {
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
         let samples = Ink::samples(&inks);
         let found = run(py, |progress| {
-            let labels = self.adapter.labels();
+            let labels = self.0.labels();
             let mut rows = Matrix::filled(samples.len(), labels.len() + 1, 0.0);
-            for (row, answer) in self
-                .adapter
-                .recognize_all(&samples, &Choices { top: usize::MAX, classes }, progress)?
-                .iter()
-                .enumerate()
+            for (row, answer) in
+                self.0.recognize_all(&samples, &Choices { top: usize::MAX, classes }, progress)?.iter().enumerate()
             {
                 answer.candidates.iter().for_each(|found| {
                     rows[(row, labels.partition_point(|label| *label < found.label))] = found.probability

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use inkstyle::{Error, Progress};
+use inkstyle_core::{Error, Progress};
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
@@ -57,7 +57,10 @@ impl Progress for Interrupt {
 }
 
 /// Runs `work` on our threads while this one listens for signals.
-pub fn run<T: Send>(py: Python<'_>, work: impl FnOnce(&dyn Progress) -> inkstyle::Result<T> + Send) -> PyResult<T> {
+pub fn run<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&dyn Progress) -> inkstyle_core::Result<T> + Send,
+) -> PyResult<T> {
     let (pool, interrupt, mut signal) = (pool(py)?, Interrupt(AtomicBool::new(false)), None);
     let outcome = py.detach(|| {
         let (sender, receiver) = mpsc::channel();
@@ -87,7 +90,7 @@ pub fn run<T: Send>(py: Python<'_>, work: impl FnOnce(&dyn Progress) -> inkstyle
 
 /// The Python exception for an error of the library.
 pub fn raised(error: Error) -> PyErr {
-    let message = error.to_string();
+    let message = crate::wording::worded(&error.message());
     match error {
         Error::Input(_) => InputError::new_err(message),
         Error::Settings(_) => SettingsError::new_err(message),

@@ -1,6 +1,6 @@
-use inkstyle::base::Matrix;
-use inkstyle::som::{self, Lattice, MapSettings, Start};
-use inkstyle::study::MapOptions;
+use inkstyle_core::math::Matrix;
+use inkstyle_core::som::{self, Start};
+use inkstyle_core::study::MapOptions;
 use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -43,16 +43,11 @@ impl Map {
         codebook: Option<PyReadonlyArray2<'_, f32>>,
         seed: u64,
     ) -> PyResult<(Self, f64, f64)> {
-        let (data, MapOptions { size, topology, random_start, training, metric }) =
-            (matrix(&data)?, settings(options)?);
-        let [rows, columns] = size.unwrap_or_default();
-        let start = match codebook {
-            Some(codebook) => Start::Codebook(matrix(&codebook)?),
-            None if random_start => Start::Random,
-            None => Start::Linear,
-        };
-        let usual = MapSettings::new(Lattice { rows, columns, topology });
-        let settings = MapSettings { radii: radii.unwrap_or(usual.radii), start, training, metric, seed, ..usual };
+        let (data, mut settings) = (matrix(&data)?, settings::<MapOptions>(options)?.settings([0, 0], seed));
+        settings.radii = radii.unwrap_or(settings.radii);
+        if let Some(codebook) = codebook {
+            settings.start = Start::Codebook(matrix(&codebook)?);
+        }
         run(py, |progress| {
             let map = settings.train(&data, progress)?;
             let quality = map.quality(&data);
@@ -72,13 +67,17 @@ impl Map {
         array(py, self.0.u_matrix())
     }
 
+    /// -1 for a row that knows no component.
     fn winners<'py>(&self, py: Python<'py>, data: PyReadonlyArray2<'_, f32>) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let data = self.rows(&data)?;
-        Ok(PyArray1::from_iter(py, run(py, |_| Ok(self.0.winners(&data)))?.into_iter().map(|unit| unit as i64)))
+        Ok(PyArray1::from_iter(
+            py,
+            run(py, |_| Ok(self.0.units(&data)))?.into_iter().map(|unit| unit.map_or(-1, |unit| unit as i64)),
+        ))
     }
 
     fn distances<'py>(&self, py: Python<'py>, data: PyReadonlyArray2<'_, f32>) -> PyResult<Bound<'py, PyArray2<f32>>> {
         let data = self.rows(&data)?;
-        array(py, run(py, |_| Ok(self.0.distances(&data)))?)
+        array(py, run(py, |_| self.0.distances(&data))?)
     }
 }

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use inkstyle::base::{ResultsFolder, Saved};
-use inkstyle::study::{self, Settings, Values};
+use inkstyle_core::study::{self, Settings, Values};
 use inkstyle_report::draw::{Glyph, markers};
-use inkstyle_report::{atlas, figures, results};
+use inkstyle_report::{atlas, figures, results, tables};
+use inkstyle_storage::Saved;
 use numpy::{PyArray1, PyArray2};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -23,7 +23,7 @@ type Drawn<'py> = (Vec<Bound<'py, PyArray2<f32>>>, String);
 pub fn study_settings(json: &str, prototypes: Option<PathBuf>) -> PyResult<Settings> {
     let mut settings: Settings = settings(json)?;
     if let Some(path) = prototypes {
-        settings.prototypes = Some(inkstyle::formats::read_ids(&path).map_err(raised)?);
+        settings.prototypes = Some(inkstyle_formats::read_ids(&path).map_err(raised)?);
     }
     settings.check().map_err(raised)?;
     Ok(settings)
@@ -64,7 +64,7 @@ impl Study {
     /// The lines of `prototypes.jsonl`, and each prototype drawn.
     fn prototypes<'py>(&self, py: Python<'py>) -> PyResult<(Vec<u8>, Vec<Drawn<'py>>)> {
         let mut lines = Vec::new();
-        self.0.write_prototypes(&mut lines)?;
+        tables::write_prototypes(&self.0, &mut lines)?;
         let drawn = self.0.characters.iter().flat_map(|part| part.prototypes()).map(|prototype| {
             let mut figure = Glyph::new(&prototype.example.shape).figure(96.0, &prototype.name);
             figure.raw(markers());
@@ -89,8 +89,13 @@ impl Study {
         Model(self.0.model())
     }
 
-    fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
-        run(py, |_| results::save(&self.0, ResultsFolder::open(&folder)?))
+    fn save(&self, py: Python<'_>, folder: PathBuf, force: bool) -> PyResult<()> {
+        run(py, |_| results::save(&self.0, results::prepare(&folder, self.0.anonymized, force)?))
+    }
+
+    /// What could not be computed, and why.
+    fn gaps(&self) -> Vec<String> {
+        self.0.gaps.iter().map(crate::wording::worded).collect()
     }
 }
 
@@ -101,11 +106,11 @@ pub struct Model(study::Model);
 impl Model {
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        run(py, |_| study::Model::load(&results::model_in(&path)).map(Self))
+        run(py, |_| study::Model::load(results::model_in(&path)).map(Self))
     }
 
     /// A JSON list of what `place --json` prints.
     fn place(&self, py: Python<'_>, corpus: &Samples) -> PyResult<String> {
-        run(py, |_| Ok(json!(self.0.place(&corpus.0)?).to_string()))
+        run(py, |_| Ok(json!(self.0.place(&*corpus.0)?).to_string()))
     }
 }

@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
-use inkstyle::Error;
-use inkstyle::base::{OutputKind, Revision, Saved};
-use inkstyle::ink::Sample;
-use inkstyle::writers::{self, GallerySettings};
+use inkstyle_core::ink::Sample;
+use inkstyle_core::writers::{self, GallerySettings};
+use inkstyle_storage::{Saved, check_keeps_ink};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::convert::{from_saved_bytes, saved_bytes};
+use crate::convert::from_saved_bytes;
 use crate::corpus::Ink;
 use crate::runtime::run;
 
@@ -23,8 +22,8 @@ impl Gallery {
         from_saved_bytes(bytes).map(Self)
     }
 
-    fn __reduce__<'py>(this: Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
-        Ok((this.get_type(), (saved_bytes(&this.get().0)?,)))
+    fn __reduce__<'py>(this: Bound<'py, Self>) -> (Bound<'py, PyType>, (Vec<u8>,)) {
+        (this.get_type(), (this.get().0.to_bytes(),))
     }
 
     #[staticmethod]
@@ -34,8 +33,7 @@ impl Gallery {
             let named =
                 |(sample, name): (&&Sample, &String)| Sample { writer: name.as_str().into(), ..Sample::clone(sample) };
             let samples: Vec<Sample> = samples.iter().zip(&names).map(named).collect();
-            writers::Gallery::enroll(&samples.iter().collect::<Vec<_>>(), GallerySettings { paper, seed }, progress)
-                .map(Self)
+            writers::Gallery::enroll(&samples, GallerySettings { paper, seed }, progress).map(Self)
         })
     }
 
@@ -44,18 +42,13 @@ impl Gallery {
         run(py, |_| Saved::load(&path).map(Self))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, replace: bool) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, path: PathBuf, replace: bool, force: bool) -> PyResult<()> {
         run(py, |_| {
-            OutputKind::Saved(writers::Gallery::KIND).check(&path)?;
-            let revision = Revision::of(&path);
-            let earlier = if replace { None } else { writers::Gallery::replaced_at(&path)? };
-            if let Some(lost) = earlier.as_ref().and_then(|earlier| self.0.writers_lost_from(earlier).pop()) {
-                return Err(Error::WouldOverwrite(format!(
-                    "{}: this gallery has ink that the new one lacks, such as by {lost}; pass replace=True to lose it",
-                    path.display()
-                )));
+            let mut output = writers::Gallery::output(&path, force)?;
+            if !(replace || force) {
+                check_keeps_ink(&path, &self.0.holdings())?;
             }
-            self.0.save_after(&path, &revision).map(drop)
+            output.write_bytes(&self.0.to_bytes())
         })
     }
 

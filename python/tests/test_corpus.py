@@ -102,3 +102,18 @@ def test_an_empty_choice_does_not_choose_everything(corpus, tmp_path):
     corpus[:2].save(tmp_path / "ink.jsonl")
     with pytest.raises(inkstyle.SettingsError, match="no value for writer"):
         inkstyle.read(tmp_path / "ink.jsonl", where={"writer": []})
+
+
+def test_masked_values_are_not_ink():
+    stroke = np.ma.masked_equal([[0, 0, 1], [-999, 5, 2], [6, 1, -999]], -999)
+    np.testing.assert_equal(Sample([stroke]).strokes[0], [[0, 0, 1], [6, 1, np.nan]])
+
+
+def test_remedies_are_keywords(tmp_path):
+    Corpus([Sample([LINE])]).save(tmp_path / "ink.jsonl")
+    other = Corpus([Sample([LINE + 1])])
+    with pytest.raises(inkstyle.OverwriteError, match="pass force=True"):
+        other.save(tmp_path / "ink.jsonl")
+    other.save(tmp_path / "ink.jsonl", force=True)
+    with pytest.raises(InputError, match='pass kind="text"'):
+        Sample([LINE] * 200, kind="character")

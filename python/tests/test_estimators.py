@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import inkstyle
 from inkstyle import Corpus, Recognizer, Som, WriterIdentifier
 
-CASE = Path(__file__).parents[2] / "crates/inkstyle/tests/cases/som-toolbox.json"
+CASE = Path(__file__).parents[2] / "crates/inkstyle-core/tests/cases/som-toolbox.json"
 
 
 @parametrize_with_checks([Som(4, 3), Som()])
@@ -160,3 +160,23 @@ def test_a_decomposed_accent_is_the_same_class_as_in_a_file(digits, tmp_path):
 def test_folds_that_lack_their_writers_are_refused(words):
     with pytest.raises(inkstyle.InputError, match="pass y"):
         cross_val_score(WriterIdentifier(), words[:48], cv=2, error_score="raise")
+
+
+def test_som_gives_missing_rows_no_unit_and_maps_data_far_from_zero():
+    data = np.random.default_rng(0).normal(size=(60, 3))
+    som, unknown = Som(4, 3).fit(data), np.full((1, 3), np.nan)
+    assert som.predict(unknown).tolist() == [-1] and np.isnan(som.transform(unknown)).all()
+    assert som.predict(np.ma.masked_all((1, 3))).tolist() == [-1]
+    with pytest.raises(inkstyle.TooLittleDataError):
+        Som(4, 3).fit(unknown)
+    far = Som(4, 3).fit(data + 1.7e9)
+    assert far.predict(data + 1.7e9).tolist() == som.predict(data).tolist()
+    np.testing.assert_allclose(far.codebook_ - 1.7e9, som.codebook_, atol=1e-4)
+
+
+def test_a_loaded_recognizer_knows_its_method_and_its_profile_refuses_another_writer(digits, tmp_path):
+    Recognizer(paper=True).fit(digits).save(tmp_path / "trained")
+    recognizer = Recognizer.load(tmp_path / "trained").partial_fit(digits[:2])
+    assert recognizer.paper
+    with pytest.raises(inkstyle.SettingsError, match="profile of"):
+        recognizer.partial_fit(digits[-2:])

@@ -1,16 +1,19 @@
 //! The arguments that every command which reads ink shares.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::bail;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use inkstyle::base::{OutputKind, counted};
-use inkstyle::formats::{self, Assignment, OnError, PathPattern, ReadOptions, YAxis};
-use inkstyle::ink::{Corpus, Kind};
-use inkstyle::strokes::SplitBy;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use inkstyle_core::base::counted;
+use inkstyle_core::ink::{Corpus, Kind};
+use inkstyle_formats::{self as formats, Assignment, OnError, PathPattern, ReadOptions, YAxis};
+use inkstyle_storage::{FileKind, Output, Seal, check_is_no_input};
+use strum::VariantNames;
 
-use crate::Context;
+use crate::context::Context;
 use crate::terminal::Terminal;
+use crate::wording::worded;
 
 /// More lines than this about skipped input, or warnings, would bury the result.
 const MOST_NOTES: usize = 10;
@@ -27,11 +30,11 @@ pub struct Input {
 #[derive(clap::Args)]
 pub struct Reading {
     /// What a bad file or sample does to the run [default: skip; for convert, stop]
-    #[arg(long, value_name = "WHAT", help_heading = "Reading")]
-    pub on_error: Option<Policy>,
+    #[arg(long, value_name = "WHAT", value_parser = choice::<OnError>(), help_heading = "Reading")]
+    pub on_error: Option<OnError>,
     /// Take every sample for this kind
-    #[arg(long = "as", value_name = "KIND", help_heading = "Reading")]
-    kind: Option<As>,
+    #[arg(long = "as", value_name = "KIND", value_parser = kind(), help_heading = "Reading")]
+    kind: Option<Kind>,
     /// Writers' attributes, one writer a row, as CSV or xlsx
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     writers_table: Option<PathBuf>,
@@ -48,8 +51,8 @@ pub struct Reading {
     #[arg(long, value_name = "HZ", help_heading = "Reading")]
     rate: Option<f64>,
     /// Which way y grows in tables, SVC and JSON Lines [default: down; for SVC, up]
-    #[arg(long, value_name = "WAY", help_heading = "Reading")]
-    y_axis: Option<Way>,
+    #[arg(long, value_name = "WAY", value_parser = choice::<YAxis>(), help_heading = "Reading")]
+    y_axis: Option<YAxis>,
     /// The headers of a table's columns, as in x=PosX,y=PosY,t_ms=Clock
     #[arg(long, value_name = "FIELD=HEADER", value_delimiter = ',', help_heading = "Reading")]
     columns: Vec<Assignment>,
@@ -57,29 +60,17 @@ pub struct Reading {
     pub ignores_writers: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Policy {
-    Skip,
-    Stop,
+/// Parses one of the library's own options by its name.
+pub fn choice<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum As {
-    #[value(alias = "character")]
-    Characters,
-    Text,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Way {
-    Up,
-    Down,
-}
-
-/// Parses the value of `--split-by`.
-pub fn split_field() -> impl TypedValueParser<Value = SplitBy> {
-    PossibleValuesParser::new(["session", "task"])
-        .map(|field| if field == "task" { SplitBy::Task } else { SplitBy::Session })
+fn kind() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new([PossibleValue::new("characters").alias("character"), "text".into()])
+        .try_map(|name| name.parse())
 }
 
 impl Input {
@@ -94,9 +85,14 @@ impl Input {
         Ok(corpus)
     }
 
-    /// Refuses an output that is an input, or anything but an earlier output of its kind.
-    pub fn check_output(&self, path: &Path, kind: OutputKind) -> anyhow::Result<()> {
-        self.reading.check_output(&self.data, path, kind)
+    /// The place for an output, checked before the work.
+    pub fn output(&self, path: &Path, kind: FileKind, context: &Context) -> anyhow::Result<Output> {
+        self.reading.output(&self.data, path, kind, context)
+    }
+
+    /// The same for a page, if the user asked for one.
+    pub fn page(&self, path: Option<&Path>, name: &'static str, context: &Context) -> anyhow::Result<Option<Output>> {
+        path.map(|path| self.output(path, FileKind::Sealed(Seal::Page(name)), context)).transpose()
     }
 }
 
@@ -112,38 +108,29 @@ impl Reading {
         corpora.into_iter().zip(paths.chunks(1)).map(|(corpus, path)| report(corpus, path, &context.terminal)).collect()
     }
 
-    /// As [`Input::check_output`], for commands with their own positional inputs.
-    pub fn check_output(&self, inputs: &[PathBuf], path: &Path, kind: OutputKind) -> anyhow::Result<()> {
-        let replaceable = kind.check(path);
-        // A folder's earlier page or saved file is no ink, so only a name makes it an input.
-        let inputs: Vec<_> = inputs.iter().filter(|input| !(replaceable.is_ok() && input.is_dir())).cloned().collect();
-        self.check_no_input(&inputs, path)?;
-        Ok(replaceable?)
+    /// As [`Input::output`], for commands with their own positional inputs.
+    pub fn output(&self, inputs: &[PathBuf], path: &Path, kind: FileKind, context: &Context) -> anyhow::Result<Output> {
+        // An earlier page or saved file within a folder is no ink, so only its name could make it an input.
+        let is_earlier_output = kind != FileKind::Plain && Output::prepare(path, kind, false).is_ok();
+        let inputs: Vec<_> = inputs.iter().filter(|input| !(is_earlier_output && input.is_dir())).cloned().collect();
+        self.check_is_no_input(&inputs, path)?;
+        Ok(Output::prepare(path, kind, context.force)?)
     }
 
-    /// Refuses an output that is a folder or an input.
-    pub fn check_no_input(&self, inputs: &[PathBuf], path: &Path) -> anyhow::Result<()> {
-        let inputs: Vec<_> = inputs.iter().chain(&self.writers_table).chain(&self.exclude).cloned().collect();
-        match path.display() {
-            _ if path.symlink_metadata().is_err() => Ok(()),
-            shown if path.is_dir() => bail!("{shown}: this is a folder; the output is one file"),
-            shown if formats::would_read(&inputs, path) => {
-                bail!("{shown}: this is one of the inputs; choose another output")
-            }
-            _ => Ok(()),
-        }
+    pub fn check_is_no_input(&self, inputs: &[PathBuf], path: &Path) -> inkstyle_core::Result<()> {
+        if path.exists() { check_is_no_input(path, formats::files_read(inputs, &self.options())) } else { Ok(()) }
     }
 
     fn options(&self) -> ReadOptions {
         ReadOptions {
-            on_error: if self.on_error == Some(Policy::Stop) { OnError::Stop } else { OnError::Skip },
-            kind: self.kind.map(|kind| if kind == As::Text { Kind::Text } else { Kind::Character }),
+            on_error: self.on_error.unwrap_or_default(),
+            kind: self.kind,
             writers_table: self.writers_table.clone(),
             path_pattern: self.path_pattern.clone(),
             conditions: self.conditions.clone(),
             exclude: self.exclude.clone(),
             rate: self.rate,
-            y_axis: self.y_axis.map(|way| if way == Way::Up { YAxis::Up } else { YAxis::Down }),
+            y_axis: self.y_axis,
             columns: self.columns.clone(),
             ignores_writers: self.ignores_writers,
         }
@@ -151,7 +138,11 @@ impl Reading {
 }
 
 fn report(corpus: Corpus, paths: &[PathBuf], terminal: &Terminal) -> anyhow::Result<Corpus> {
-    corpus.skipped.iter().take(MOST_NOTES).for_each(|problem| terminal.warn(format_args!("skipped {problem}")));
+    corpus
+        .skipped
+        .iter()
+        .take(MOST_NOTES)
+        .for_each(|problem| terminal.warn(format_args!("skipped {}", worded(&problem.located()))));
     if corpus.skipped.len() > MOST_NOTES {
         let all = counted(corpus.skipped.len(), "bad item");
         terminal.warn(format_args!("skipped {all} in all; `inkstyle inspect --skipped` lists them"));
@@ -160,7 +151,7 @@ fn report(corpus: Corpus, paths: &[PathBuf], terminal: &Terminal) -> anyhow::Res
     let hidden = MOST_NOTES / 2..corpus.warnings.len().saturating_sub(MOST_NOTES / 2);
     for (index, warning) in corpus.warnings.iter().enumerate() {
         if hidden.len() < 2 || !hidden.contains(&index) {
-            terminal.warn(warning);
+            terminal.warn(worded(warning));
         } else if index == hidden.start {
             terminal.warn(format_args!("and {} about single files", counted(hidden.len(), "more warning")));
         }

@@ -1,51 +1,35 @@
 //! The `inkstyle` command line: arguments in, library calls, results out. It computes nothing.
 
 mod commands;
+mod context;
 mod input;
 mod terminal;
+mod wording;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use clap::Parser;
+use inkstyle_core::Error;
 
-use crate::commands::Command;
+use crate::commands::CommandLine;
+use crate::context::{Context, General};
 use crate::terminal::Terminal;
-
-/// Handwriting style analysis for pen data.
-#[derive(Parser)]
-#[command(name = "inkstyle", bin_name = "inkstyle", version, after_help = "Start with: inkstyle demo -o out")]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-    /// Print one JSON object a line in place of a table
-    #[arg(long, global = true, help_heading = "General")]
-    json: bool,
-    /// The same input and seed give the same bytes
-    #[arg(long, global = true, value_name = "N", default_value_t = 0, help_heading = "General")]
-    seed: u64,
-    /// Threads to use; results do not depend on it [default: all cores]
-    #[arg(long, global = true, value_name = "N", help_heading = "General")]
-    threads: Option<NonZeroUsize>,
-}
-
-/// What every command gets besides its own arguments.
-struct Context {
-    terminal: Terminal,
-    json: bool,
-    seed: u64,
-}
+use crate::wording::worded;
 
 /// Runs a command line and gives its exit status: 0 done, 1 bad input or failed work, 2 bad usage.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Arguments { command, json, seed, threads } = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments,
-        Err(usage) => {
-            let _ = usage.print();
-            return if usage.use_stderr() { 2 } else { 0 };
-        }
-    };
-    let context = Context { terminal: Terminal::new(), json, seed };
+    let CommandLine { command, general: General { json, seed, threads, force } } =
+        match CommandLine::try_parse_from(arguments) {
+            Ok(arguments) => arguments,
+            Err(usage) => {
+                let _ = usage.print();
+                return if usage.use_stderr() { 2 } else { 0 };
+            }
+        };
+    #[cfg(unix)]
+    clean_up_on_signals();
+    let context = Context { terminal: Terminal::new(), json, seed, force };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get)).build();
     let outcome = pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| command.run(&context)));
     context.terminal.clear();
@@ -53,10 +37,25 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(()) => 0,
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
-            context.terminal.note(format_args!("error: {error:#}"));
-            if matches!(error.downcast_ref(), Some(inkstyle::Error::Settings(_))) { 2 } else { 1 }
+            let own = error.downcast_ref::<Error>();
+            let message = own.map_or_else(|| format!("{error:#}"), |error| worded(&error.message()));
+            context.terminal.note(format_args!("error: {message}"));
+            if matches!(own, Some(Error::Settings(_))) { 2 } else { 1 }
         }
     }
+}
+
+/// Ctrl-C and a plain kill end the process as usual, but first remove the files that it was writing.
+#[cfg(unix)]
+fn clean_up_on_signals() {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            inkstyle_storage::remove_unfinished_files();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
 }
 
 /// The reader of our output has seen enough, as `head` does.

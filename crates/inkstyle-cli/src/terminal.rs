@@ -74,7 +74,7 @@ impl Terminal {
     }
 }
 
-impl inkstyle::Progress for Terminal {
+impl inkstyle_core::Progress for Terminal {
     fn begin(&self, stage: &str, steps: u64) {
         self.bar.reset();
         self.bar.set_length(steps);
@@ -94,4 +94,8 @@ fn printable(text: &str) -> String {
         if commands(character) { shown.extend(character.escape_default()) } else { shown.push(character) }
     }
     shown
+}
+
+pub fn percent(share: impl Into<f64>) -> String {
+    format!("{:.1}%", 100.0 * share.into())
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use askama::Template;
-use inkstyle::audit::{Audit, Finding};
-use inkstyle::base::{counted, with_commas};
-use inkstyle::ink::{Corpus, Kind, Sample, Shape};
+use inkstyle_core::audit::{Audit, Finding};
+use inkstyle_core::base::{counted, with_commas};
+use inkstyle_core::ink::{Corpus, Kind, Sample, Shape};
 
 use crate::draw::{Glyph, handwriting, polylines};
 
@@ -113,8 +113,8 @@ fn side_by_side<'a>(writers: impl Iterator<Item = &'a Vec<&'a Sample>>) -> Vec<(
 fn tile(sample: &Sample, remark: String) -> Tile {
     let place = format!("{} by {} ({})", sample.id, sample.writer, sample.origin);
     let figure = match sample.kind {
-        _ if sample.square_points().nth(MOST_POINTS).is_some() => String::new(),
-        Kind::Character => Glyph::new(&Shape::of(sample)).figure(72.0, &place).to_string(),
+        _ if sample.ink.square_points().nth(MOST_POINTS).is_some() => String::new(),
+        Kind::Character => Glyph::new(&Shape::of(&sample.ink)).figure(72.0, &place).to_string(),
         Kind::Text => handwriting(&polylines(sample), &[], [220.0, 56.0], &place).to_string(),
     };
     let label = sample.label.as_deref().unwrap_or("no label").chars().take(40).collect();

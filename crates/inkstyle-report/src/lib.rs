@@ -7,3 +7,4 @@ pub mod evidence;
 pub mod figures;
 pub mod results;
 pub mod sheet;
+pub mod tables;

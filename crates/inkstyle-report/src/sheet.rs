@@ -1,9 +1,8 @@
 //! A page that draws some of the ink of a corpus.
 
 use askama::Template;
-use inkstyle::base::{counted, spread};
-use inkstyle::formats::Inventory;
-use inkstyle::ink::{Corpus, Kind, Sample};
+use inkstyle_core::base::{counted, spread};
+use inkstyle_core::ink::{Corpus, Inventory, Kind, Sample};
 
 use crate::draw::{Polyline, handwriting, polylines};
 
@@ -60,7 +59,7 @@ fn amounts(counts: Inventory) -> String {
 }
 
 fn tile(sample: &Sample) -> Tile {
-    let points: usize = sample.strokes.iter().map(|stroke| stroke.points.len()).sum();
+    let points: usize = sample.ink.strokes.iter().map(|stroke| stroke.points.len()).sum();
     let thinned = |stroke: Polyline| stroke.into_iter().step_by(points.div_ceil(MOST_POINTS)).collect();
     let strokes: Vec<Polyline> = polylines(sample).into_iter().take(MOST_POINTS).map(thinned).collect();
     let size = match sample.kind {

@@ -1,48 +1,105 @@
 //! One file a command.
 
-mod completions;
-mod files;
-mod recognition;
-mod study;
-mod writers;
+mod analyze;
+mod audit;
+mod compare;
+mod convert;
+mod demo;
+mod enroll;
+mod evaluate_recognition;
+mod evaluate_writers;
+mod evidence;
+mod identify;
+mod inspect;
+mod learner;
+mod place;
+mod recognize;
+mod serve;
+mod train;
 
-use crate::Context;
+use clap::CommandFactory;
+
+use crate::context::{Context, General};
+
+/// Handwriting style analysis for pen data.
+#[derive(clap::Parser)]
+#[command(name = "inkstyle", bin_name = "inkstyle", version, after_help = "Start with: inkstyle demo -o out")]
+pub struct CommandLine {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub general: General,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    #[command(flatten)]
-    Study(study::Command),
-    #[command(flatten)]
-    Files(files::Command),
-    #[command(flatten)]
-    Writers(writers::Command),
-    #[command(flatten)]
-    Recognition(recognition::Command),
+    /// Make a synthetic corpus and analyse it
+    Demo(demo::Arguments),
+    /// Find the styles in pen data, and map its writers
+    Analyze(analyze::Arguments),
+    /// Put new writers on a saved map, and name their nearest writers
+    Place(place::Arguments),
+    /// Open the report with a writing pad, on this machine only
+    Serve(serve::Arguments),
+    /// Say what the files hold, by writer, sitting and task
+    Inspect(inspect::Arguments),
+    /// Write ink as JSON Lines, CSV, InkML or UNIPEN
+    Convert(convert::Arguments),
+    /// Learn known writers, or change a gallery of them
+    Enroll(enroll::Arguments),
+    /// Rank the known writers for each query, with the weight of evidence
+    Identify(identify::Arguments),
+    /// Weigh whether two inks have one writer, with a gallery as the population
+    Compare(compare::Arguments),
+    /// Learn characters from labelled samples
+    Train(train::Arguments),
+    /// Label each sample with a trained recogniser
+    Recognize(recognize::Arguments),
+    /// List doubtful labels, repeated ink, and writers who look like one person
+    Audit(audit::Arguments),
     /// Cross-validate on your own data, the papers' methods beside the default
     #[command(subcommand)]
     Evaluate(Evaluate),
     /// Print a completion script for a shell
-    Completions(completions::Arguments),
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(clap::Subcommand)]
 pub enum Evaluate {
-    #[command(flatten)]
-    Writers(writers::Evaluate),
-    #[command(flatten)]
-    Recognition(recognition::Evaluate),
+    /// How well writers are named, against the amount of ink
+    Writers(evaluate_writers::Arguments),
+    /// How well the characters of unseen writers are recognised
+    Recognition(evaluate_recognition::Arguments),
+    /// What learning a writer gains, and what some classes tell of the others
+    Adaptation(evaluate_recognition::Arguments),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {
-            Self::Study(command) => command.run(context),
-            Self::Files(command) => command.run(context),
-            Self::Writers(command) => command.run(context),
-            Self::Evaluate(Evaluate::Writers(command)) => command.run(context),
-            Self::Recognition(command) => command.run(context),
-            Self::Evaluate(Evaluate::Recognition(command)) => command.run(context),
-            Self::Completions(arguments) => arguments.run(context),
+            Self::Demo(arguments) => arguments.run(context),
+            Self::Analyze(arguments) => arguments.run(context),
+            Self::Place(arguments) => arguments.run(context),
+            Self::Serve(arguments) => arguments.run(context),
+            Self::Inspect(arguments) => arguments.run(context),
+            Self::Convert(arguments) => arguments.run(context),
+            Self::Enroll(arguments) => arguments.run(context),
+            Self::Identify(arguments) => arguments.run(context),
+            Self::Compare(arguments) => arguments.run(context),
+            Self::Train(arguments) => arguments.run(context),
+            Self::Recognize(arguments) => arguments.run(context),
+            Self::Audit(arguments) => arguments.run(context),
+            Self::Evaluate(Evaluate::Writers(arguments)) => arguments.run(context),
+            Self::Evaluate(Evaluate::Recognition(arguments)) => arguments.recognition(context),
+            Self::Evaluate(Evaluate::Adaptation(arguments)) => arguments.adaptation(context),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut CommandLine::command(), "inkstyle", &mut script);
+                Ok(context.terminal.print(|out| out.write_all(&script))?)
+            }
         }
     }
 }

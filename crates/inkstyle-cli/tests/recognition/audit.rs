@@ -1,6 +1,7 @@
-use inkstyle::ink::Sample;
+use inkstyle_core::ink::Sample;
 
-use crate::{Desk, corpus};
+use super::corpus;
+use crate::desk::Desk;
 
 const HOSTILE: &str = "</script><b>&";
 
@@ -34,7 +35,7 @@ fn the_list_serves_exclude_and_convert_and_the_data_is_untouched() {
 fn a_list_with_the_users_choices_is_not_replaced() {
     let desk = flawed();
     desk.run("audit ink.jsonl --list list", 0);
-    assert!(desk.run("audit ink.jsonl --list list", 0).contains("is labelled a, looks like 4"));
+    assert!(desk.run("audit ink.jsonl --list list", 0).out.contains("is labelled a, looks like 4"));
     let edited = desk.read("list").replace("# {", "{");
     desk.write("list", &edited);
     desk.run("audit ink.jsonl --list list", 1);
@@ -63,8 +64,7 @@ fn a_merge_tells_of_the_attributes_that_it_overrules() {
     }
     let desk = Desk::with(&corpus);
     desk.write("list", r#"{"finding":"same_writer","id":"synthetic-001","others":["synthetic-002"]}"#);
-    let mut command = assert_cmd::cargo::cargo_bin_cmd!("inkstyle");
-    let done =
-        command.current_dir(&desk.0).args(["convert", "ink.jsonl", "-o", "-", "--apply", "list"]).assert().success();
-    assert!(String::from_utf8_lossy(&done.get_output().stderr).contains(r#"the hand of "synthetic-002" was "right""#));
+    assert!(
+        desk.run("convert ink.jsonl -o - --apply list", 0).err.contains(r#"the hand of "synthetic-002" was "right""#)
+    );
 }

@@ -1,6 +1,7 @@
 use serde_json::json;
 
-use crate::{Desk, corpus};
+use super::corpus;
+use crate::desk::Desk;
 
 fn trained() -> Desk {
     let desk = Desk::with(&corpus());
@@ -26,8 +27,8 @@ fn every_input_sample_gets_a_line_in_order_even_if_it_is_bad() {
             [json!(["cross", 2, "x"]), json!(["bad", 0, null]), json!(["last", 2, "x"])]
         );
     }
-    assert!(desk.run("recognize r asked.jsonl", 0).contains("(skipped)"));
-    assert!(desk.run("recognize r asked.jsonl --classes xq", 2).contains(r#"no class "q""#));
+    assert!(desk.run("recognize r asked.jsonl", 0).out.contains("(skipped)"));
+    assert!(desk.run("recognize r asked.jsonl --classes xq", 2).err.contains(r#"no class "q""#));
 }
 
 #[test]
@@ -37,11 +38,11 @@ fn a_profile_is_kept_between_runs_and_is_one_writers() {
     desk.write("star.jsonl", star);
     let answer =
         |options: &str| desk.json(&format!("recognize r star.jsonl {options}"))[0]["candidates"][0]["label"].clone();
-    assert!(desk.run("recognize r star.jsonl --profile p", 1).contains("p:"));
+    assert!(desk.run("recognize r star.jsonl --profile p", 1).err.contains("p:"));
     assert_ne!(answer("--adapt --profile p"), "*");
     let saved = desk.read("p");
     assert_eq!(answer("--profile p"), "*");
-    assert!(desk.run("recognize r ink.jsonl --adapt --profile p", 2).contains("--where writer="));
+    assert!(desk.run("recognize r ink.jsonl --adapt --profile p", 2).err.contains("--where writer="));
     assert_eq!(desk.read("p"), saved);
 }
 
@@ -49,12 +50,12 @@ fn a_profile_is_kept_between_runs_and_is_one_writers() {
 fn no_file_is_taken_for_another_kind_or_overwritten() {
     let desk = trained();
     let before = [desk.read("r"), desk.read("ink.jsonl")];
-    assert!(desk.run("recognize r ink.jsonl --adapt --profile r", 1).contains("expected a profile"));
-    assert!(desk.run("recognize r ink.jsonl --adapt --profile ink.jsonl", 1).contains("expected a profile"));
-    assert!(desk.run("recognize ink.jsonl ink.jsonl", 1).contains("expected a recogniser"));
-    assert!(desk.run("train ink.jsonl -o ink.jsonl", 1).contains("one of the inputs"));
-    assert!(desk.run("train ink.jsonl -o r --effort 0", 2).contains("effort"));
-    assert!(desk.run("train ink.jsonl -o r --as text", 1).contains("no labelled characters"));
+    assert!(desk.run("recognize r ink.jsonl --adapt --profile r", 1).err.contains("expected a profile"));
+    assert!(desk.run("recognize r ink.jsonl --adapt --profile ink.jsonl", 1).err.contains("expected a profile"));
+    assert!(desk.run("recognize ink.jsonl ink.jsonl", 1).err.contains("expected a recogniser"));
+    assert!(desk.run("train ink.jsonl -o ink.jsonl", 1).err.contains("one of the inputs"));
+    assert!(desk.run("train ink.jsonl -o r --effort 0", 2).err.contains("effort"));
+    assert!(desk.run("train ink.jsonl -o r --as text", 1).err.contains("no labelled characters"));
     assert_eq!([desk.read("r"), desk.read("ink.jsonl")], before);
 }
 
@@ -68,6 +69,6 @@ fn the_evaluations_put_the_paper_beside_the_default() {
         desk.json("evaluate adaptation ink.jsonl").iter().map(|row| row["table"].clone()).collect();
     tables.dedup();
     assert_eq!(tables, ["learning", "prediction", "ordering", "pruning"]);
-    assert!(desk.run("evaluate adaptation ink.jsonl", 0).contains("twice or more"));
-    assert!(desk.run("evaluate recognition ink.jsonl --where writer=synthetic-001", 1).contains("of 1 writer"));
+    assert!(desk.run("evaluate adaptation ink.jsonl", 0).out.contains("twice or more"));
+    assert!(desk.run("evaluate recognition ink.jsonl --where writer=synthetic-001", 1).err.contains("of 1 writer"));
 }

@@ -1,7 +1,7 @@
 //! What a study found, in plain sentences.
 
-use inkstyle::base::{counted, with_commas};
-use inkstyle::study::{Association, CharacterStudy, Study, TextStudy, Trait, WriterMap};
+use inkstyle_core::base::{counted, with_commas};
+use inkstyle_core::study::{Association, CharacterStudy, Study, TextStudy, Trait, WriterMap};
 
 use super::percent;
 

@@ -7,7 +7,7 @@ mod sections;
 use std::borrow::Borrow;
 
 use askama::Template;
-use inkstyle::study::Study;
+use inkstyle_core::study::Study;
 
 use self::sections::{CharacterSection, MapSection, TextSection};
 
@@ -54,7 +54,7 @@ pub fn page(study: &Study) -> String {
         text: study.text.as_ref().map(|part| TextSection::new(study, part)),
         settings: findings::settings(study),
         // No `<` is left to end the script element.
-        data: data::json(study).replace('<', "\\u003c"),
+        data: serde_json::to_string(&data::Atlas::of(study)).unwrap_or_default().replace('<', "\\u003c"),
         script: joined(&MODULES),
     };
     page.to_string()
@@ -73,7 +73,7 @@ fn joined(modules: &[&str]) -> String {
 
 /// Templates pass some counts by value and others by reference.
 fn counted(count: impl Borrow<usize>, noun: &str) -> String {
-    inkstyle::base::counted(*count.borrow(), noun)
+    inkstyle_core::base::counted(*count.borrow(), noun)
 }
 
 fn percent(share: impl Into<f64>) -> String {

@@ -1,8 +1,8 @@
 //! The parts of the page that show without a script.
 
 use askama::Template;
-use inkstyle::allographs::{Correlation, Related};
-use inkstyle::study::{CharacterStudy, Marker, Structure, Study, TextStudy, WriterMap};
+use inkstyle_core::allographs::{Correlation, Related};
+use inkstyle_core::study::{CharacterStudy, Marker, Structure, Study, TextStudy, WriterMap};
 
 use super::{counted, findings, percent};
 use crate::draw::{Glyph, Svg, category};

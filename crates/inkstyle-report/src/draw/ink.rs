@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use inkstyle::ink::{Bounds, Sample, Shape};
+use inkstyle_core::ink::{Bounds, Sample, Shape};
 
 use super::{Svg, category};
 
@@ -14,8 +14,8 @@ pub type Polyline = Vec<[f64; 2]>;
 
 /// A sample's pen-down strokes in square units.
 pub fn polylines(sample: &Sample) -> Vec<Polyline> {
-    let aspect = sample.aspect();
-    sample.strokes.iter().map(|stroke| stroke.points.iter().map(|&[x, y]| [x, y * aspect]).collect()).collect()
+    let aspect = sample.ink.aspect();
+    sample.ink.strokes.iter().map(|stroke| stroke.points.iter().map(|&[x, y]| [x, y * aspect]).collect()).collect()
 }
 
 /// Short path data for a polyline, rounded to whole units. Points less than `tolerance` off the line are left out.

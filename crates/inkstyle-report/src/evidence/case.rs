@@ -1,8 +1,8 @@
 //! The questioned ink beside the candidate's, with the shapes that speak for and against.
 
 use askama::Template;
-use inkstyle::base::counted;
-use inkstyle::writers::{
+use inkstyle_core::base::counted;
+use inkstyle_core::writers::{
     Calibration, Clue, Comparison, Excerpt, Explanation, GallerySettings, IdenticalInk, Identification,
 };
 

@@ -1,10 +1,10 @@
 //! How well writers are named, as a table and as plots.
 
 use askama::Template;
-use inkstyle::base::counted;
-use inkstyle::evaluation::writers::{Figures, WriterEvaluation, WriterEvaluationSettings};
-use inkstyle::ink::Kind;
-use inkstyle::stats::Estimate;
+use inkstyle_core::base::counted;
+use inkstyle_core::evaluation::writers::{Figures, WriterEvaluation, WriterEvaluationSettings};
+use inkstyle_core::ink::Kind;
+use inkstyle_core::math::Estimate;
 
 use crate::draw::{Axis, Chart, Series, Svg};
 

@@ -1,12 +1,14 @@
 //! The pages behind `identify`, `compare` and `evaluate writers`.
 
 mod case;
+mod digest;
 mod evaluation;
 
 pub use case::{Query, Source, Sources, comparison, identification};
+pub use digest::{digest, ink_digest};
 pub use evaluation::{FigureTable, evaluation};
-use inkstyle::base::with_commas;
-use inkstyle::writers::Evidence;
+use inkstyle_core::base::with_commas;
+use inkstyle_core::writers::Evidence;
 
 /// A log10 likelihood ratio, marked if it reached its bound.
 pub fn ratio(evidence: Evidence) -> String {

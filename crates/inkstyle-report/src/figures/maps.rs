@@ -1,7 +1,7 @@
 //! The U-matrix, and the writers in their cells.
 
-use inkstyle::base::counted;
-use inkstyle::study::{Study, WriterMap};
+use inkstyle_core::base::counted;
+use inkstyle_core::study::{Study, WriterMap};
 
 use super::sheet::{PITCH, Sheet};
 use crate::draw::{Anchor, Ramp, Svg, category};

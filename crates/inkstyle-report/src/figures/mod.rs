@@ -6,7 +6,7 @@ pub(crate) mod strokes;
 pub(crate) mod styles;
 pub(crate) mod tree;
 
-use inkstyle::study::Study;
+use inkstyle_core::study::Study;
 
 use crate::draw::{Anchor, Svg, markers};
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use inkstyle::som::{Lattice, Topology};
+use inkstyle_core::som::{Lattice, Topology};
 
 use crate::draw::{Ramp, Svg};
 

@@ -1,8 +1,8 @@
 //! A word's cuts, the stroke alphabet, and the strokes that each writer uses most.
 
-use inkstyle::ink::Bounds;
-use inkstyle::strokes::{Alphabet, CellShape, SegmentedWord, StrokeAnalysis};
-use inkstyle::study::Study;
+use inkstyle_core::ink::Bounds;
+use inkstyle_core::strokes::{Alphabet, CellShape, SegmentedWord, StrokeAnalysis};
+use inkstyle_core::study::Study;
 
 use super::clipped;
 use crate::draw::{Anchor, Svg, category, path_data};

@@ -1,6 +1,6 @@
 //! Prototypes and their component planes.
 
-use inkstyle::study::{CharacterStudy, WriterMap};
+use inkstyle_core::study::{CharacterStudy, WriterMap};
 
 use super::clipped;
 use super::sheet::Sheet;

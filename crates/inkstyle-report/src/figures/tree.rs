@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use inkstyle::strokes::StrokeAnalysis;
-use inkstyle::study::Study;
+use inkstyle_core::strokes::StrokeAnalysis;
+use inkstyle_core::study::Study;
 
 use super::clipped;
 use super::maps::writer_dot;

@@ -10,3 +10,17 @@ pub fn real_data(name: &str) -> Option<PathBuf> {
     }
     Some(Path::new(&root?).join(name))
 }
+
+/// Changes a sample's ink, which must stay sound.
+#[allow(dead_code)]
+pub fn edit(sample: &mut inkstyle::ink::Sample, change: impl FnOnce(&mut inkstyle::ink::Recording)) {
+    sample.ink = sample.ink.edited(change).unwrap();
+}
+
+/// Moves every point of a sample's strokes.
+#[allow(dead_code)]
+pub fn move_points(sample: &mut inkstyle::ink::Sample, change: impl Fn([f64; 2]) -> [f64; 2]) {
+    edit(sample, |ink| {
+        ink.strokes.iter_mut().flat_map(|stroke| &mut stroke.points).for_each(|point| *point = change(*point))
+    });
+}

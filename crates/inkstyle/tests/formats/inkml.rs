@@ -1,4 +1,4 @@
-use inkstyle::ink::Kind::{Character, Text};
+use inkstyle_core::ink::Kind::{Character, Text};
 
 use super::*;
 
@@ -21,8 +21,8 @@ fn intermittent_channels_keep_their_value_and_a_tip_switch_lifts_the_pen() {
         <trace>0 1, 1 1 * 3, 2 1 F, 3 1, 4 1 T ?</trace><trace type="penUp">9 9</trace>"#);
     let sample = &corpus.samples[0];
     assert_eq!(outline(sample), "f -: 0 -1, 1 -1 | 4 -1");
-    assert_eq!(sample.strokes[0].pressures, [7.0, 3.0]);
-    assert_eq!(sample.hover.iter().map(|hover| hover.before).collect::<Vec<_>>(), [1, 2]);
+    assert_eq!(sample.ink.strokes[0].pressures, [7.0, 3.0]);
+    assert_eq!(sample.ink.hover.iter().map(|hover| hover.before).collect::<Vec<_>>(), [1, 2]);
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn an_affine_canvas_transform_is_applied_and_any_other_is_told_of() {
     for matrix in ["0 -2 10, 1 0 0,", "0 -2 0 10, 1 0 0 0, 0 0 1 0"] {
         let turned = with("", &affine(matrix));
         assert_eq!(outlines(&turned), ["f -: 6 1, 2 3"]);
-        assert_eq!(turned.samples[0].resolution, Some([0.2, 1.0]));
+        assert_eq!(turned.samples[0].ink.resolution, Some([0.2, 1.0]));
     }
     assert_eq!(outlines(&with(r#"orientation="-ve""#, &affine("1 0 0, 0 -1 5"))), ["f -: 1 3, 3 1"]);
     for (mapping, is_told) in
@@ -58,8 +58,8 @@ fn contexts_inherit_and_give_rate_and_resolution() {
         <traceGroup contextRef="#b"><trace timeOffset="500">1 2 0, 3 4 0.25</trace></traceGroup>"##);
     let sample = &corpus.samples[0];
     assert_eq!(outline(sample), "f -: 2 1, 4 3");
-    assert_eq!((sample.rate, sample.resolution), (Some(200.0), Some([10.0, 0.1])));
-    assert_eq!(sample.strokes[0].times, [0.5, 0.75]);
+    assert_eq!((sample.ink.rate, sample.ink.resolution), (Some(200.0), Some([10.0, 0.1])));
+    assert_eq!(sample.ink.strokes[0].times, [0.5, 0.75]);
 }
 
 #[test]

@@ -14,9 +14,9 @@ mod unipen;
 use std::io::Write;
 use std::path::Path;
 
-use inkstyle::formats::{self, OnError, ReadOptions};
-use inkstyle::ink::{Corpus, Sample};
-use inkstyle::{Result, Silent};
+use inkstyle_core::ink::{Corpus, Sample};
+use inkstyle_core::{Result, Silent};
+use inkstyle_formats::{self as formats, OnError, ReadOptions};
 use tempfile::TempDir;
 
 fn strict() -> ReadOptions {
@@ -54,7 +54,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 }
 
 fn read_path(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Corpus> {
-    formats::read(&[path.as_ref().into()], options, &Silent)
+    formats::read([path], options, &Silent)
 }
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -66,7 +66,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 /// A sample as `writer label: x y, x y | x y`.
 fn outline(sample: &Sample) -> String {
     let points = |points: &[[f64; 2]]| points.iter().map(|[x, y]| format!("{x} {y}")).collect::<Vec<_>>().join(", ");
-    let strokes: Vec<_> = sample.strokes.iter().map(|stroke| points(&stroke.points)).collect();
+    let strokes: Vec<_> = sample.ink.strokes.iter().map(|stroke| points(&stroke.points)).collect();
     format!("{} {}: {}", sample.writer, sample.label.as_deref().unwrap_or("-"), strokes.join(" | "))
 }
 
@@ -75,5 +75,5 @@ fn outlines(corpus: &Corpus) -> Vec<String> {
 }
 
 fn warns(corpus: &Corpus, expected: &str) -> bool {
-    corpus.warnings.iter().any(|warning| warning.contains(expected))
+    corpus.warnings.iter().any(|warning| warning.to_string().contains(expected))
 }

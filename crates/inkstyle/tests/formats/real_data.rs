@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use inkstyle::formats::{Inventory, OutputFormat};
+use inkstyle_core::ink::Inventory;
+use inkstyle_formats::OutputFormat;
 
 use super::*;
 use crate::common::real_data as data;
@@ -16,7 +17,7 @@ fn the_unipen_release_has_its_known_counts() {
     let Some(corpus) = corpus("unipen-characters") else { return };
     let Inventory { writers, characters, texts, classes, skipped, .. } = Inventory::of(&corpus);
     assert_eq!([writers, characters, texts, classes, skipped], [317, 105_381, 0, 62, 1]);
-    assert!(corpus.skipped[0].location.line > 0 && corpus.skipped[0].message.contains("past the ink"));
+    assert!(corpus.skipped[0].location.line > 0 && corpus.skipped[0].message.text.contains("past the ink"));
     assert!(warns(&corpus, "kept 2,432 samples"));
 }
 
@@ -26,14 +27,14 @@ fn pendigits_and_vnondb_have_their_writers() {
     let [digits, counts] = [&digits, &words].map(Inventory::of);
     assert_eq!([digits.writers, digits.characters, digits.skipped], [44, 10_992, 0]);
     assert_eq!([counts.writers, counts.characters, counts.skipped], [60, 0, 0]);
-    assert!(words.samples.iter().all(|sample| sample.rate == Some(120.0) && sample.label.is_some()));
+    assert!(words.samples.iter().all(|sample| sample.ink.rate == Some(120.0) && sample.label.is_some()));
     assert_eq!(words.attributes.values().filter(|known| known["sex"] == "female").count(), 20);
 }
 
 #[test]
 fn every_sample_file_reads_but_the_empty_one() {
     let (Some(root), Some(corpus)) = (data("formats"), corpus("formats")) else { return };
-    assert_eq!(corpus.skipped.iter().map(|problem| &problem.message).collect::<Vec<_>>(), ["the file is empty"]);
+    assert_eq!(corpus.skipped.iter().map(|problem| &problem.message.text).collect::<Vec<_>>(), ["the file is empty"]);
     for entry in walkdir::WalkDir::new(root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
     {
         let path = entry.path().to_str().unwrap();
@@ -51,8 +52,7 @@ fn written_inkml_is_valid() {
     let schema =
         std::fs::read_to_string(schema).unwrap().replacen("<xsd:import ", "<xsd:import schemaLocation=\"xml.xsd\" ", 1);
     let scratch = folder(&[("xml.xsd", ids), ("inkml.xsd", &schema)]);
-    inkstyle::base::write_atomically(&scratch.path().join("all.inkml"), |out| OutputFormat::Inkml.write(out, &corpus))
-        .unwrap();
+    OutputFormat::Inkml.write(&mut std::fs::File::create(scratch.path().join("all.inkml")).unwrap(), &corpus).unwrap();
     let arguments = ["--nonet", "--noout", "--schema", "inkml.xsd", "all.inkml"];
     match Command::new("xmllint").args(arguments).current_dir(&scratch).output() {
         Ok(run) => assert!(run.status.success(), "{:.2000}", String::from_utf8_lossy(&run.stderr)),

@@ -1,7 +1,7 @@
 //! Whatever a format does not say that it loses comes back, and no damage to it makes a reader panic.
 
-use inkstyle::formats::OutputFormat::{self, Csv, Inkml, JsonLines, Unipen};
-use inkstyle::ink::{Channel, Hover, Kind, Stroke};
+use inkstyle_core::ink::{Channel, Hover, Kind, Recording, Stroke};
+use inkstyle_formats::OutputFormat::{self, Csv, Inkml, JsonLines, Unipen};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -34,7 +34,14 @@ fn sample() -> impl Strategy<Value = Sample> {
         |((writer, label, session, task), (rate, resolution, is_text), strokes, hover)| {
             let kind = if is_text { Kind::Text } else { Kind::Character };
             let hover = hover.map(|path| Hover { before: 1, path }).into_iter().collect();
-            Sample { writer, kind, label, session, task, rate, resolution, strokes, hover, ..Sample::default() }
+            Sample {
+                writer,
+                kind,
+                label,
+                session,
+                task,
+                ..Sample::new(Recording { strokes, hover, rate, resolution }.try_into().unwrap())
+            }
         },
     )
 }
@@ -65,15 +72,15 @@ fn written(format: OutputFormat, corpus: &Corpus) -> Vec<u8> {
     bytes
 }
 
-fn without(losses: &str, sample: &Sample) -> Sample {
-    let mut kept = Sample { origin: Default::default(), ..sample.clone() };
+fn without(losses: &str, sample: &Sample) -> Sample<Recording> {
+    let mut kept = Sample { origin: Default::default(), ..sample.clone().map_ink(Recording::from) };
     let lost = |what| losses.contains(what);
     kept.id.retain(|_| !lost("ids"));
     kept.writer = if lost("signs in names") { "".into() } else { kept.writer };
     kept.task.take_if(|_| lost("tasks"));
     kept.session.take_if(|_| lost("sessions"));
-    kept.hover.retain(|_| !lost("hover"));
-    for run in kept.strokes.iter_mut().chain(kept.hover.iter_mut().map(|hover| &mut hover.path)) {
+    kept.ink.hover.retain(|_| !lost("hover"));
+    for run in kept.ink.paths_mut() {
         run.channels.retain(|_| !lost("channels"));
         [&mut run.times, &mut run.pressures]
             .into_iter()
@@ -108,7 +115,7 @@ proptest! {
             let length = bytes.len();
             damage.iter().for_each(|&(at, byte)| bytes[at % length] = byte);
             for sample in read_with("f", bytes, &ReadOptions::default()).unwrap().samples {
-                prop_assert!(!sample.strokes.is_empty() && sample.square_points().flatten().all(f64::is_finite));
+                prop_assert!(!sample.ink.strokes.is_empty() && sample.ink.square_points().flatten().all(f64::is_finite));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! JSON Lines, QuickDraw, SVC and IAM-OnDB.
 
-use inkstyle::formats::YAxis;
-use inkstyle::ink::Kind::{Character, Text};
+use inkstyle_core::ink::Kind::{Character, Text};
+use inkstyle_formats::YAxis;
 
 use super::*;
 
@@ -37,7 +37,7 @@ fn quickdraw_lists_axes_and_milliseconds() {
     let corpus = read("cat.ndjson", r#"{"word":"cat","key_id":"51","drawing":[[[1,2],[3,4],[0,20]],[[5],[6]]]}"#);
     let sample = &corpus.samples[0];
     assert_eq!((outline(sample).as_str(), &*sample.id, sample.kind), ("cat cat: 1 3, 2 4 | 5 6", "51", Character));
-    assert_eq!(sample.strokes[0].times, [0.0, 0.02]);
+    assert_eq!(sample.ink.strokes[0].times, [0.0, 0.02]);
 }
 
 #[test]
@@ -48,7 +48,10 @@ fn svc_is_y_up_in_milliseconds_or_seconds_and_may_be_gzipped() {
         let corpus = read("ann.txt.gz", content);
         let sample = &corpus.samples[0];
         assert_eq!(outline(sample), "ann -: 1 -2 | 3 -4");
-        assert_eq!((sample.strokes[1].times[0], sample.strokes[1].pressures[0], sample.hover.len()), (0.016, 8.0, 1));
+        assert_eq!(
+            (sample.ink.strokes[1].times[0], sample.ink.strokes[1].pressures[0], sample.ink.hover.len()),
+            (0.016, 8.0, 1)
+        );
         assert!(warns(&corpus, "declares 2 points and holds 3"));
     }
     let down = ReadOptions { y_axis: Some(YAxis::Down), ..strict() };
@@ -67,20 +70,22 @@ fn iam_gives_one_text() {
         </WhiteboardCaptureSession>"#,
     );
     assert_eq!(outlines(&corpus), ["10 hi: 1 2 | 3 4"]);
-    assert_eq!(corpus.samples[0].strokes[0].times, [0.5]);
+    assert_eq!(corpus.samples[0].ink.strokes[0].times, [0.5]);
 }
 
 #[test]
 fn json_times_in_a_finer_unit_are_seconds() {
     let times = |[a, b]: [f64; 2]| {
-        read("f.jsonl", format!(r#"{{"strokes": [[[0, 0, {a}], [1, 1, {b}]]]}}"#)).samples[0].strokes[0].times.clone()
+        read("f.jsonl", format!(r#"{{"strokes": [[[0, 0, {a}], [1, 1, {b}]]]}}"#)).samples[0].ink.strokes[0]
+            .times
+            .clone()
     };
     for ticks in [1.0, 1e3, 1e6, 1e9] {
         assert_eq!(times([2.0 * ticks, 2.03125 * ticks]), [2.0, 2.03125]);
     }
     assert_eq!([times([0.0, 1.0]), times([0.0, 200.0])], [[0.0, 1.0], [0.0, 200.0]]);
     let stated = read("f.jsonl", r#"{"time_unit": "ms", "strokes": [[[0, 0, 0], [1, 1, 1]]]}"#);
-    assert_eq!(stated.samples[0].strokes[0].times, [0.0, 0.001]);
+    assert_eq!(stated.samples[0].ink.strokes[0].times, [0.0, 0.001]);
 }
 
 #[test]

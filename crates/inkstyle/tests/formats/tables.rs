@@ -24,7 +24,7 @@ fn usual_ways_to_save_a_table_give_the_same_ink() {
 fn time_is_seconds_whatever_its_unit() {
     let times = |header: &str, [a, b]: [&str; 2]| {
         let corpus = read("f.csv", format!("x,y,{header}\n0,0,{a}\n1,1,{b}"));
-        corpus.samples[0].strokes[0].times.clone()
+        corpus.samples[0].ink.strokes[0].times.clone()
     };
     assert_eq!(times("t", ["1", "1.125"]), [1.0, 1.125]);
     assert_eq!(times("Timestamp", ["1000", "1125"]), [1.0, 1.125]);
@@ -93,7 +93,7 @@ fn a_condition_can_be_negated_and_no_other_sign_is_passed_over() {
 fn columns_can_be_named() {
     let columns = ["x=a", "y=X", "t_ms=c", "label="].map(|choice| choice.parse().unwrap()).to_vec();
     let corpus = read_with("f.csv", "a,x,c,label\n1,2,500,l", &ReadOptions { columns, ..strict() }).unwrap();
-    assert_eq!((outline(&corpus.samples[0]).as_str(), corpus.samples[0].strokes[0].times[0]), ("f -: 1 2", 0.5));
+    assert_eq!((outline(&corpus.samples[0]).as_str(), corpus.samples[0].ink.strokes[0].times[0]), ("f -: 1 2", 0.5));
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn what_is_ambiguous_is_named() {
     assert_refused("f.csv", "x;y\n1.200;3,5", "thousands separator");
     assert_refused("f.csv", "x,y\r\n\r\n1,5,2,5", "f.csv:3: the row has 4 cells");
     assert_refused("f.csv", "x,y,X\n1,2,3", "both \"x\" and \"X\" could be x");
-    assert_refused("f.csv", "x,y,pen\n1,2,red", "--columns pen=");
+    assert_refused("f.csv", "x,y,pen\n1,2,red", "set columns to pen=");
     assert_refused(
         "f.csv",
         (0..20).fold("sample,x,y".into(), |text: String, n| format!("{text}\n{n},1,1")),

@@ -15,7 +15,7 @@ fn a_release_is_read_once_from_any_folder() {
     ]);
     let corpus = read_path(release.path(), &strict()).unwrap();
     assert_eq!(outlines(&corpus), ["w a: 0 0", "w ab: 0 0 | 2 -2"]);
-    assert_eq!((corpus.samples[0].rate, corpus.samples[0].session.as_deref()), (Some(200.0), Some("1994-06-28")));
+    assert_eq!((corpus.samples[0].ink.rate, corpus.samples[0].session.as_deref()), (Some(200.0), Some("1994-06-28")));
     assert_eq!(corpus.attributes["w"], [("style".into(), "print".into())].into());
     assert_eq!(
         outlines(&read_path(release.path().join("data/3/lab"), &strict()).unwrap()),
@@ -24,10 +24,18 @@ fn a_release_is_read_once_from_any_folder() {
 }
 
 #[test]
+fn files_in_memory_read_as_a_folder_does() {
+    let files =
+        [("a/data/1.dat", ".INCLUDE ink.dat\n.SEGMENT WORD 0 ? \"a\"\n"), ("a/include/ink.dat", INK), ("b.unp", "")];
+    let source = formats::NamedBytes(files.map(|(name, text)| (name.into(), text.as_bytes())).into());
+    assert_eq!(outlines(&formats::read_from(&source, &["a".into()], &strict(), &Silent).unwrap()), ["w a: 0 0"]);
+}
+
+#[test]
 fn declarations_may_follow_the_ink() {
     let corpus = read("f", ".PEN_DOWN\n20 1 2\n.COORD T X Y\n.WRITER_ID w\n.SEGMENT DIGIT ? ? \"1\"\n");
     assert_eq!(outlines(&corpus), ["w 1: 1 -2"]);
-    assert_eq!(corpus.samples[0].strokes[0].times, [0.02]);
+    assert_eq!(corpus.samples[0].ink.strokes[0].times, [0.02]);
 }
 
 #[test]

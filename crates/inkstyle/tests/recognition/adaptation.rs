@@ -1,11 +1,14 @@
-use inkstyle::Silent;
-use inkstyle::base::{Matrix, Saved, seeded};
-use inkstyle::ink::Sample;
-use inkstyle::recognition::{Adapter, Choices, Profile, Recognizer, StylePredictor};
+use inkstyle_core::Silent;
+use inkstyle_core::base::seeded;
+use inkstyle_core::ink::Sample;
+use inkstyle_core::math::Matrix;
+use inkstyle_core::recognition::{Adapter, Choices, Profile, Recognizer, StylePredictor};
+use inkstyle_storage::Saved;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::{brief, bytes, characters, error, ink, mislabel, trained};
+use crate::common::move_points;
+use crate::{brief, characters, error, ink, mislabel, trained};
 
 fn recognizer() -> Recognizer {
     trained(&characters(12, "abcdeg", 2, 0).samples, &brief(1.0))
@@ -48,8 +51,8 @@ fn an_answer_comes_before_its_label_is_learnt_and_writers_stay_apart() {
 fn a_saved_profile_goes_on_where_it_stopped_even_with_a_new_recogniser() {
     let (samples, choices) = (contrary(1, 20), Choices::default());
     let mut adapter = Adapter::new(&recognizer(), Profile::default());
-    samples[..100].iter().for_each(|sample| adapter.learn(sample, sample.class().unwrap()));
-    let profile = Profile::from_bytes(&bytes(adapter.profile())).unwrap();
+    samples[..100].iter().for_each(|sample| adapter.learn(sample, sample.class().unwrap()).unwrap());
+    let profile = Profile::from_bytes(&adapter.profile().to_bytes()).unwrap();
     let answers = |adapter: &Adapter| adapter.recognize_all(&samples[100..], &choices, &Silent).unwrap();
     for (before, after) in answers(&adapter).iter().zip(answers(&Adapter::new(&recognizer(), profile.clone()))) {
         assert!((before.candidates[0].probability - after.candidates[0].probability).abs() < 1e-3);
@@ -61,7 +64,7 @@ fn a_saved_profile_goes_on_where_it_stopped_even_with_a_new_recogniser() {
 #[test]
 fn a_new_class_is_taught_by_one_sample_and_harms_no_other() {
     let (mut adapter, samples) = (Adapter::new(&recognizer(), Profile::default()), characters(1, "Macg", 6, 0).samples);
-    adapter.learn(&samples[0], "M");
+    adapter.learn(&samples[0], "M").unwrap();
     assert_eq!(adapter.labels().concat(), "Mabcdeg");
     assert_eq!(error(&samples, &adapter.recognize_all(&samples, &Choices::default(), &Silent).unwrap()), 0.0);
 }
@@ -69,8 +72,8 @@ fn a_new_class_is_taught_by_one_sample_and_harms_no_other() {
 #[test]
 fn a_prototype_that_keeps_misleading_is_retired() {
     let (mut adapter, samples) = (Adapter::new(&recognizer(), Profile::default()), characters(1, "a", 9, 0).samples);
-    adapter.learn(&samples[0], "g");
-    samples.iter().for_each(|sample| adapter.learn(sample, "a"));
+    adapter.learn(&samples[0], "g").unwrap();
+    samples.iter().for_each(|sample| adapter.learn(sample, "a").unwrap());
     assert!(adapter.profile().labels().into_iter().all(|label| &**label == "a"));
 }
 
@@ -80,7 +83,7 @@ fn size_tells_a_writers_classes_of_one_shape_apart() {
         (Adapter::new(&recognizer(), Profile::default()), characters(1, "c", 20, 0).samples);
     for sample in samples.iter_mut().step_by(2) {
         sample.label = Some("C".into());
-        sample.strokes.iter_mut().flat_map(|stroke| stroke.points.as_flattened_mut()).for_each(|value| *value *= 2.0);
+        move_points(sample, |point| point.map(|value| 2.0 * value));
     }
     let answers = adapter.follow(&samples, &Choices::default(), &Silent).unwrap();
     assert_eq!(error(&samples[8..], &answers[8..]), 0.0);
@@ -91,7 +94,7 @@ fn a_profile_of_endless_classes_is_bounded() {
     let mut adapter =
         Adapter::new(&trained(&[ink("-", &[&[[0.0, 0.0], [1.0, 0.0]]])], &brief(1.0)), Profile::default());
     for class in 0..Profile::MOST + 5 {
-        adapter.learn(&ink("", &[&[[0.0, 0.0], [class as f64, 100.0]]]), &class.to_string());
+        adapter.learn(&ink("", &[&[[0.0, 0.0], [class as f64, 100.0]]]), &class.to_string()).unwrap();
     }
     assert_eq!(adapter.profile().len(), Profile::MOST);
 }

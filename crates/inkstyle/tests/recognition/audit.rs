@@ -1,6 +1,6 @@
-use inkstyle::Silent;
-use inkstyle::audit::{self, Applied, Audit, Finding};
-use inkstyle::ink::{Corpus, Sample};
+use inkstyle_core::Silent;
+use inkstyle_core::audit::{self, Applied, Audit, Finding};
+use inkstyle_core::ink::{Corpus, Sample};
 
 use crate::{brief, characters, ink, mislabel};
 
@@ -18,6 +18,10 @@ fn people(audit: &Audit) -> Vec<(String, usize)> {
     audit.findings.iter().filter_map(ids).collect()
 }
 
+fn listed(findings: &[Finding]) -> String {
+    findings.iter().map(|finding| serde_json::to_string(finding).unwrap() + "\n").collect()
+}
+
 fn copy(sample: &Sample, id: &str, writer: &str) -> Sample {
     Sample { id: id.into(), writer: writer.into(), ..sample.clone() }
 }
@@ -30,13 +34,8 @@ fn swapped_labels_come_first_and_applying_the_list_restores_them() {
     let found = audited(&corpus);
     let is_swap = |finding: &Finding| matches!(finding, Finding::Label { id, .. } if swapped.contains(id));
     assert!(found.findings[..swapped.len()].iter().all(is_swap), "{found:?}");
-    let list = audit::list(&found.findings);
-    assert!(
-        audit::is_unedited_list(&list) && !audit::is_unedited_list(&list.replace("# {", "{").replace("likely", ""))
-    );
-    let chosen = audit::list(&found.findings[..swapped.len()]).replace("# {", "{");
     assert_eq!(
-        audit::apply(&chosen, "list", &mut corpus).unwrap(),
+        audit::apply(&listed(&found.findings[..swapped.len()]), "list", &mut corpus).unwrap(),
         Applied { relabelled: swapped.len(), ..Applied::default() }
     );
     assert_eq!(corpus.samples, clean.samples);
@@ -46,7 +45,9 @@ fn swapped_labels_come_first_and_applying_the_list_restores_them() {
 fn copies_tie_ids_together_through_each_other_but_a_dot_ties_nobody() {
     let inks = characters(1, "ag", 1, 0).samples;
     let dot = ink(".", &[&[[0.0, 0.0]]]);
-    let samples = [(&inks[0], "c"), (&inks[1], "a"), (&inks[0], "b"), (&inks[1], "b"), (&dot, "a"), (&dot, "d")];
+    let mut moved = inks[0].clone();
+    crate::common::move_points(&mut moved, |[x, y]| [3.0 * x + 1.0, 3.0 * y]);
+    let samples = [(&inks[0], "c"), (&inks[1], "a"), (&moved, "b"), (&inks[1], "b"), (&dot, "a"), (&dot, "d")];
     let samples = samples.iter().zip(0..).map(|((sample, writer), id)| copy(sample, &id.to_string(), writer)).collect();
     let mut corpus = Corpus { samples, ..Corpus::default() };
     let found = audited(&corpus);
@@ -54,7 +55,7 @@ fn copies_tie_ids_together_through_each_other_but_a_dot_ties_nobody() {
     let copies =
         [("2", "0"), ("3", "1"), ("5", "4")].map(|(id, of)| Finding::Duplicate { id: id.into(), of: of.into() });
     assert_eq!(found.findings[1..], copies);
-    let list = audit::list(&found.findings).replace("# {", "{");
+    let list = listed(&found.findings);
     assert_eq!(audit::apply(&list, "list", &mut corpus).unwrap(), Applied { relabelled: 0, removed: 3, merged: 2 });
     assert_eq!(corpus.writers(), ["a".into()]);
 }
@@ -62,7 +63,7 @@ fn copies_tie_ids_together_through_each_other_but_a_dot_ties_nobody() {
 #[test]
 fn one_hand_under_two_ids_is_found_without_shared_ink() {
     let mut corpus =
-        inkstyle::synthetic::Population { writers: 20, samples_per_class: 0, ..Default::default() }.corpus();
+        inkstyle_core::synthetic::Population { writers: 20, samples_per_class: 0, ..Default::default() }.corpus();
     corpus.samples[..20].iter_mut().for_each(|sample| sample.writer = "twin".into());
     assert_eq!(people(&audited(&corpus)), [("synthetic-001 twin".to_owned(), 0)]);
 }

@@ -1,7 +1,6 @@
-use inkstyle::evaluation::adaptation;
-use inkstyle::evaluation::recognition::{self, Validation};
-use inkstyle::strokes::SplitBy;
-use inkstyle::{Error, Silent};
+use inkstyle_core::evaluation::{Validation, adaptation, recognition};
+use inkstyle_core::ink::SplitBy;
+use inkstyle_core::{Error, Silent};
 
 use crate::{characters, on_threads};
 
@@ -11,6 +10,7 @@ fn no_writer_and_no_copy_is_on_both_sides_of_a_fold() {
     let mut samples = characters(4, "ab", 3, 0).samples;
     samples.iter_mut().for_each(|sample| sample.label = Some(format!("{}{:?}", sample.writer, sample.label).into()));
     samples.push(samples[0].clone());
+    crate::common::move_points(&mut samples[24], |[x, y]| [x + 1.0, y]);
     samples[..3].iter_mut().for_each(|sample| sample.writer = "alias".into());
     let results = recognition::evaluate(&samples, &Validation::default(), &Silent).unwrap();
     assert!(results.iter().all(|found| found.samples == 24 && found.error.value == 1.0), "{results:?}");
@@ -37,7 +37,8 @@ fn families_make_styles_predictable_on_any_number_of_threads() {
         "{:?}",
         found.prediction
     );
-    assert!(found.ordering.iter().all(|row| row.work.value > 0.0 && row.work.value <= 1.0));
+    let work = |by: &str| found.ordering.iter().find(|row| row.by == by).unwrap().work.value;
+    assert!(work("lower bound") < work("chance") && work("chance") < 0.9, "{:?}", found.ordering);
     assert!(found.pruning[0].kept == 1.0 && found.pruning.iter().all(|row| row.look_alike_error.is_some()));
     assert!(found.learning.iter().filter(|row| row.shown == 1).all(|row| row.adapted_error.value < row.error.value));
 }

@@ -1,9 +1,10 @@
 //! At a fraction of the usual effort, to stay quick: `docs/recognition.md` has the full figures.
 
-use inkstyle::audit::{Audit, Finding};
-use inkstyle::ink::Sample;
-use inkstyle::recognition::Choices;
-use inkstyle::{Silent, formats};
+use inkstyle_core::Silent;
+use inkstyle_core::audit::{Audit, Finding};
+use inkstyle_core::ink::Sample;
+use inkstyle_core::recognition::Choices;
+use inkstyle_formats as formats;
 
 use crate::{brief, error, mislabel, trained};
 

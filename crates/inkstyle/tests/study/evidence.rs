@@ -1,8 +1,8 @@
 //! Whether a study tells real structure from chance and from its confounders.
 
-use inkstyle::ink::Corpus;
-use inkstyle::study::{Association, Structure, Study, Trait};
-use inkstyle::synthetic::Population;
+use inkstyle_core::ink::Corpus;
+use inkstyle_core::study::{Association, Structure, Study, Trait};
+use inkstyle_core::synthetic::Population;
 
 use crate::{analysed, characters_only};
 
@@ -39,9 +39,7 @@ fn a_tablet_that_distorts_is_blamed_and_what_only_goes_with_it_is_not() {
         known.insert("country".into(), format!("country {}", number % 2));
         known.insert("sex".into(), format!("sex {}", (number + usize::from(number % 7 == 0)) % 2));
         let own = corpus.samples.iter_mut().filter(|sample| number % 2 == 1 && sample.writer == *id);
-        own.flat_map(|sample| &mut sample.strokes)
-            .flat_map(|stroke| &mut stroke.points)
-            .for_each(|point| point[0] *= 2.0);
+        own.for_each(|sample| crate::common::move_points(sample, |[x, y]| [2.0 * x, y]));
     }
     let study = analysed(&corpus);
     assert!(association(&study, 0, Trait::SOURCE).clusters_follow());
@@ -71,7 +69,7 @@ fn a_measurement_is_tested_with_decimal_commas_and_after_anonymizing() {
         known.insert("score".into(), format!("{},{number:02}", known["family"].trim_start_matches("family ")));
     }
     assert!(association(&analysed(&corpus), 0, "score").is_significant());
-    inkstyle::study::anonymize(&mut corpus);
+    inkstyle_core::study::anonymize(&mut corpus);
     assert!(corpus.attributes.values().all(|known| known["score"].starts_with("quartile")));
     assert!(association(&analysed(&corpus), 0, "score").is_significant());
 }

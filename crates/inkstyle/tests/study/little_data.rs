@@ -1,10 +1,10 @@
 //! Too little or degenerate data gives what can be computed, and says what could not.
 
-use inkstyle::Silent;
-use inkstyle::base::Saved;
-use inkstyle::ink::{Corpus, Kind, Sample, Stroke};
-use inkstyle::study::{Model, Settings, Study};
-use inkstyle::synthetic::Population;
+use inkstyle_core::Silent;
+use inkstyle_core::ink::{Corpus, Ink, Kind, Sample};
+use inkstyle_core::study::{Model, Settings, Study};
+use inkstyle_core::synthetic::Population;
+use inkstyle_storage::Saved;
 use proptest::prelude::*;
 
 use crate::{analysed, characters_only};
@@ -33,11 +33,10 @@ fn tiny_sample() -> impl Strategy<Value = Sample> {
             writer: writer.to_string().into(),
             label: label.map(|label| label.to_string().into()),
             kind: if text { Kind::Text } else { Kind::Character },
-            strokes: strokes
-                .iter()
-                .map(|points| Stroke::new(points.iter().map(|&(x, y)| [x.into(), y.into()]).collect()))
-                .collect(),
-            ..Sample::default()
+            ..Sample::new(
+                Ink::new(strokes.iter().map(|points| points.iter().map(|&(x, y)| [x.into(), y.into()]).collect()))
+                    .unwrap(),
+            )
         },
     )
 }
@@ -51,13 +50,11 @@ proptest! {
     fn dots_and_repeats_give_finite_results(samples in prop::collection::vec(tiny_sample(), 1..60), copies in 1..3_usize) {
         let corpus = Corpus { samples: samples.iter().cycle().take(copies * samples.len()).cloned().collect(), ..Corpus::default() };
         let study = analysed(&corpus);
-        let mut written = format!("{:?}", study.summary()).into_bytes();
-        study.tables().iter().for_each(|table| table.write_csv(&mut written).unwrap());
-        study.write_prototypes(&mut written).unwrap();
-        let written = String::from_utf8(written).unwrap();
+        let mut written = Vec::new();
+inkstyle_report::results::each(&study, |name, write| if name.ends_with(".inkstyle") || name.ends_with(".html") { Ok(()) } else { write(&mut written) }).unwrap();
+let written = String::from_utf8(written).unwrap() + &format!("{:?}", study.summary());
         prop_assert!(!written.contains("NaN") && !written.contains("inf"), "{written}");
-        let mut saved = Vec::new();
-        study.model().write_to(&mut saved).unwrap();
+        let saved = study.model().to_bytes();
         // Dots are too little text to be placed by, so a word joins them.
         let mut corpus = corpus;
         corpus.samples.extend(Population { writers: 1, samples_per_class: 0, words: 1, ..Population::default() }.corpus().samples);

@@ -8,10 +8,10 @@ mod prototypes;
 mod real;
 mod writers;
 
-use inkstyle::Silent;
-use inkstyle::ink::Corpus;
-use inkstyle::study::{Settings, Study};
-use inkstyle::synthetic::Population;
+use inkstyle_core::Silent;
+use inkstyle_core::ink::Corpus;
+use inkstyle_core::study::{Settings, Study};
+use inkstyle_core::synthetic::Population;
 
 fn analysed(corpus: &Corpus) -> Study {
     Study::run(corpus, &Settings::default(), &Silent).unwrap()

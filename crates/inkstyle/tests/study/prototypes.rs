@@ -1,9 +1,9 @@
-use inkstyle::allographs::{Class, ClassPrototypes, Selection, select_prototypes};
-use inkstyle::dtw::distance;
-use inkstyle::ink::{Corpus, Shape};
-use inkstyle::study::{Settings, Study};
-use inkstyle::synthetic::Population;
-use inkstyle::{Error, Silent};
+use inkstyle_core::allographs::{Class, ClassPrototypes, Selection, select_prototypes};
+use inkstyle_core::dtw::distance;
+use inkstyle_core::ink::{Corpus, Shape};
+use inkstyle_core::study::{Settings, Study};
+use inkstyle_core::synthetic::Population;
+use inkstyle_core::{Error, Silent};
 
 use crate::{analysed, characters_only};
 
@@ -18,10 +18,10 @@ fn selected(corpus: &Corpus, selection: &Selection) -> ClassPrototypes {
 /// Makes a style of writing the commonest form backwards, and tells whether it gets a prototype.
 fn finds_planted_style(mut corpus: Corpus, planted: usize) -> bool {
     let usual = selected(&one_class("2", 20, 3), &Selection::default()).prototypes.remove(0).example.shape;
-    let like_it = corpus.samples.iter_mut().filter(|sample| distance(&Shape::of(sample), &usual) < 0.015);
+    let like_it = corpus.samples.iter_mut().filter(|sample| distance(&Shape::of(&sample.ink), &usual) < 0.015);
     let mut ids = Vec::new();
     for sample in like_it.step_by(3).take(planted) {
-        sample.strokes[0].points.reverse();
+        crate::common::edit(sample, |ink| ink.strokes[0].points.reverse());
         ids.push(sample.id.clone());
     }
     assert_eq!(ids.len(), planted);
@@ -65,7 +65,7 @@ fn ten_writers_with_two_samples_a_class_give_prototypes_that_fit_strangers() {
     let everyone = characters_only(20, 2).corpus();
     let strangers = Class::split(&everyone.samples[10 * 2 * 62..]);
     let fitting = |(class, found): (&Class, &ClassPrototypes)| {
-        let targets = found.targets();
+        let targets = inkstyle_core::dtw::Targets::new(found.shapes());
         class.shapes().iter().filter(|shape| targets.nearest(shape).is_some_and(|(_, d)| d.sqrt() < 0.2)).count()
     };
     assert!(strangers.iter().zip(&study.classes).map(fitting).sum::<usize>() > 10 * 2 * 62 * 9 / 10);
@@ -92,5 +92,5 @@ fn all_pairs_of_a_huge_group_are_refused_at_once() {
     let sample = one_class("0", 1, 1).samples.remove(0);
     let class = Class { label: "0".into(), samples: vec![&sample; 50_000] };
     let refusal = select_prototypes(&[class], &Selection { all_pairs: true, ..Selection::default() }, &Silent);
-    assert!(matches!(refusal, Err(Error::Limit(why)) if why.contains("9.3 GiB")));
+    assert!(matches!(refusal, Err(Error::Limit(why)) if why.text.contains("9.3 GiB")));
 }

@@ -1,7 +1,8 @@
-use inkstyle::allographs::{Class, Selection, select_prototypes};
-use inkstyle::dtw::{Targets, distance};
-use inkstyle::ink::Corpus;
-use inkstyle::{Silent, formats};
+use inkstyle_core::Silent;
+use inkstyle_core::allographs::{Class, Selection, select_prototypes};
+use inkstyle_core::dtw::{Targets, distance};
+use inkstyle_core::ink::Corpus;
+use inkstyle_formats as formats;
 
 use crate::analysed;
 
@@ -20,7 +21,7 @@ fn unipen_gives_a_paper_like_number_of_styles_even_similarities_and_an_ordered_m
 }
 
 #[test]
-fn the_kernel_stays_within_a_thousandth_of_f64_on_real_ink() {
+fn the_kernel_is_within_a_thousandth_of_f64_for_nineteen_in_twenty_real_pairs() {
     let Some(corpus) = unipen("data/1a") else { return };
     let mut errors = Vec::new();
     for class in Class::split(&corpus.samples) {
@@ -35,7 +36,11 @@ fn the_kernel_stays_within_a_thousandth_of_f64_on_real_ink() {
         );
     }
     errors.sort_by(f64::total_cmp);
-    assert!(errors[errors.len() / 2] < 1e-3);
+    assert!(
+        errors[errors.len() * 19 / 20] < 1e-3 && errors[errors.len() - 1] < 0.1,
+        "{:?}",
+        &errors[errors.len() * 19 / 20..]
+    );
 }
 
 #[test]

@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 
-use inkstyle::Silent;
-use inkstyle::base::Saved;
-use inkstyle::ink::{Corpus, Kind};
-use inkstyle::som::{Metric, Neighbourhood, Topology, Training};
-use inkstyle::study::{MapOptions, Model, Settings, Study, WriterMap, anonymize};
-use inkstyle::synthetic::Population;
+use inkstyle_core::Silent;
+use inkstyle_core::ink::{Corpus, Kind};
+use inkstyle_core::som::{Metric, Neighbourhood, Topology, Updates};
+use inkstyle_core::study::{MapOptions, Model, Settings, Study, WriterMap, anonymize};
+use inkstyle_core::synthetic::Population;
+use inkstyle_storage::Saved;
 
 use crate::{analysed, characters_only};
 
@@ -31,7 +31,7 @@ fn what_the_paper_set_aside_recovers_them_too() {
     let (corpus, usual) = (characters_only(40, 2).corpus(), MapOptions { size: Some([6, 4]), ..MapOptions::default() });
     for map in [
         MapOptions { random_start: true, ..usual },
-        MapOptions { training: Training::Sequential(Neighbourhood::Gaussian), ..usual },
+        MapOptions { training: Updates::Sequential(Neighbourhood::Gaussian), ..usual },
         MapOptions { topology: Topology::Rectangular, ..usual },
         MapOptions { metric: Metric::Angle, ..usual },
     ] {
@@ -44,9 +44,8 @@ fn what_the_paper_set_aside_recovers_them_too() {
 fn an_unwritten_class_is_missing_and_an_unused_stroke_count_is_zero() {
     let mut corpus = Population { classes: Some("1T".into()), ..characters_only(8, 1) }.corpus();
     corpus.samples.remove(1);
-    corpus.samples[0].strokes.truncate(1);
-    let extra = corpus.samples[1].strokes[0].clone();
-    corpus.samples[1].strokes.resize(3, extra);
+    crate::common::edit(&mut corpus.samples[0], |ink| ink.strokes.truncate(1));
+    crate::common::edit(&mut corpus.samples[1], |ink| ink.strokes.resize(3, ink.strokes[0].clone()));
     let part = analysed(&corpus).characters.unwrap();
     let vector = part.styles.similarities.row(0);
     for (number, prototype) in part.prototypes().iter().enumerate() {
@@ -63,14 +62,10 @@ fn new_writers_are_placed_with_their_family_from_a_few_classes_or_from_words() {
     let everyone = Population { writers: 52, words: 20, samples_per_class: 2, ..Population::default() }.corpus();
     let (known, new) = everyone.samples.split_at(everyone.samples.len() * 40 / 52);
     let study = analysed(&Corpus { samples: known.to_vec(), ..Corpus::default() });
-    let mut saved = Vec::new();
-    study.model().write_to(&mut saved).unwrap();
-    let model = Model::from_bytes(&saved).unwrap();
+    let model = Model::from_bytes(&study.model().to_bytes()).unwrap();
 
     let map = study.maps()[0].unwrap();
-    for (row, placed) in
-        model.place(&Corpus { samples: known.to_vec(), ..Corpus::default() }).unwrap().iter().enumerate()
-    {
+    for (row, placed) in model.place(known).unwrap().iter().enumerate() {
         let spot = placed.by_characters.as_ref().unwrap();
         assert_eq!(
             ((spot.row, spot.column), &spot.nearest[0]),
@@ -80,7 +75,7 @@ fn new_writers_are_placed_with_their_family_from_a_few_classes_or_from_words() {
 
     let few =
         new.iter().filter(|sample| sample.kind == Kind::Text || "47BEbdtx".contains(&**sample.label.as_ref().unwrap()));
-    let placed = model.place(&Corpus { samples: few.cloned().collect(), ..Corpus::default() }).unwrap();
+    let placed = model.place(few).unwrap();
     let family = |writer: &str| &everyone.attributes[writer]["family"];
     let by_characters = placed
         .iter()

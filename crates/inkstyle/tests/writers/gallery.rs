@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, LazyLock};
 
-use inkstyle::Silent;
-use inkstyle::base::Saved;
-use inkstyle::evaluation::writers::{WriterEvaluation, WriterEvaluationSettings};
-use inkstyle::ink::{Corpus, Kind, Sample, Stroke};
-use inkstyle::strokes::SplitBy;
-use inkstyle::synthetic::Population;
-use inkstyle::writers::{Calibration, Gallery, GallerySettings, Verdict, WriterPairs};
+use inkstyle_core::Silent;
+use inkstyle_core::evaluation::writers::{WriterEvaluation, WriterEvaluationSettings};
+use inkstyle_core::ink::{Corpus, Ink, Kind, Sample, SplitBy};
+use inkstyle_core::synthetic::Population;
+use inkstyle_core::writers::{Calibration, Gallery, GallerySettings, Verdict, WriterPairs};
+use inkstyle_storage::Saved;
 
-use crate::{at_half_rate, mapped};
+use crate::common::edit;
+use crate::{at_half_rate, edited, mapped};
 
 const ENROLLED: usize = 10;
 
@@ -28,18 +28,8 @@ fn first(writers: usize, words: usize) -> Vec<Sample> {
     WORDS[..writers].iter().flat_map(|own| own[..words].to_vec()).collect()
 }
 
-fn all(samples: &[Sample]) -> Vec<&Sample> {
-    samples.iter().collect()
-}
-
 fn enroll(samples: &[Sample]) -> Gallery {
-    Gallery::enroll(&all(samples), GallerySettings::default(), &Silent).unwrap()
-}
-
-fn bytes(gallery: &Gallery) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    gallery.write_to(&mut bytes).unwrap();
-    bytes
+    Gallery::enroll(samples, GallerySettings::default(), &Silent).unwrap()
 }
 
 fn id(writer: usize) -> &'static Arc<str> {
@@ -50,7 +40,7 @@ fn id(writer: usize) -> &'static Arc<str> {
 fn enrolled_writers_are_matched_within_the_bound_and_strangers_are_not() {
     let mut matched = 0;
     for (writer, own) in WORDS.iter().enumerate() {
-        let answer = GALLERY.identify(&all(&own[12..17]));
+        let answer = GALLERY.identify(&own[12..17]);
         assert!(answer.matched().is_none_or(|named| named == id(writer)));
         matched += usize::from(answer.matched().is_some());
         assert_eq!(
@@ -70,14 +60,16 @@ fn enrolled_writers_are_matched_within_the_bound_and_strangers_are_not() {
 fn the_hand_is_recognised_and_not_the_tablet() {
     let changes: [fn(&Sample) -> Sample; 4] = [
         |sample| mapped(sample, |[x, y]| [x + 5e4, y - 3e3]),
-        |sample| Sample { resolution: Some([500.0; 2]), ..mapped(sample, |point| point.map(|value| value * 10.0)) },
+        |sample| {
+            edited(&mapped(sample, |point| point.map(|value| value * 10.0)), |ink| ink.resolution = Some([500.0; 2]))
+        },
         |sample| mapped(sample, |point| point.map(|value| value * 10.0)),
         at_half_rate,
     ];
     for (writer, own) in WORDS[..ENROLLED].iter().enumerate() {
-        let answers = changes.map(|change| GALLERY.identify(&all(&own[12..17].iter().map(change).collect::<Vec<_>>())));
+        let answers = changes.map(|change| GALLERY.identify(&own[12..17].iter().map(change).collect::<Vec<_>>()));
         assert!(answers.iter().all(|answer| answer.candidates[0].writer == *id(writer)));
-        assert_eq!(answers[0], GALLERY.identify(&all(&own[12..17])));
+        assert_eq!(answers[0], GALLERY.identify(&own[12..17]));
     }
 }
 
@@ -92,7 +84,7 @@ fn losses(mark: impl Fn(usize, &mut Sample), changes: &[fn(&mut Sample)]) -> Vec
     }
     let gallery = enroll(&samples.chunks(25).flat_map(|own| own[..15].to_vec()).collect::<Vec<_>>());
     let scores = |query: &[Sample]| {
-        let mut candidates = gallery.identify(&all(query)).candidates;
+        let mut candidates = gallery.identify(query).candidates;
         candidates.sort_by_key(|candidate| candidate.writer.clone());
         candidates.into_iter().map(|candidate| candidate.score)
     };
@@ -112,28 +104,28 @@ fn the_own_writer_loses_most(losses: &[Vec<f64>]) -> bool {
 fn size_counts_only_where_both_sides_state_units() {
     let sized =
         |writer: usize, sample: &mut Sample| *sample = mapped(sample, |p| p.map(|x| x * 2_f64.powi(writer as i32)));
-    let unstated: fn(&mut Sample) = |sample| sample.resolution = None;
+    let unstated: fn(&mut Sample) = |sample| edit(sample, |ink| ink.resolution = None);
     let stated = losses(sized, &[unstated]);
     assert!(the_own_writer_loses_most(&stated[0]), "{stated:?}");
     let without_units = |writer, sample: &mut Sample| {
         sized(writer, sample);
         unstated(sample);
     };
-    let unknown = losses(without_units, &[|sample| sample.resolution = Some([7.0; 2])]);
+    let unknown = losses(without_units, &[|sample| edit(sample, |ink| ink.resolution = Some([7.0; 2]))]);
     assert!(unknown.concat().concat().iter().all(|&loss| loss == 0.0));
 }
 
 #[test]
 fn pressure_counts_in_any_units() {
     let pressing = |writer: usize, sample: &mut Sample| {
-        for run in &mut sample.strokes {
-            run.pressures =
-                (0..run.points.len()).map(|i| 2.0 + (i as f64 * 0.12 * (writer + 1) as f64).sin()).collect();
-        }
+        let pressure = |i: usize| 2.0 + (i as f64 * 0.12 * (writer + 1) as f64).sin();
+        edit(sample, |ink| {
+            ink.paths_mut().for_each(|run| run.pressures = (0..run.points.len()).map(pressure).collect())
+        });
     };
-    let dropped: fn(&mut Sample) = |sample| sample.strokes.iter_mut().for_each(|run| run.pressures.clear());
+    let dropped: fn(&mut Sample) = |sample| edit(sample, |ink| ink.paths_mut().for_each(|run| run.pressures.clear()));
     let rescaled: fn(&mut Sample) =
-        |sample| sample.strokes.iter_mut().flat_map(|run| &mut run.pressures).for_each(|p| *p *= 300.0);
+        |sample| edit(sample, |ink| ink.paths_mut().flat_map(|run| &mut run.pressures).for_each(|p| *p *= 300.0));
     let losses = losses(pressing, &[dropped, rescaled]);
     assert!(the_own_writer_loses_most(&losses[0]), "{losses:?}");
     assert!(losses[1].concat().iter().all(|loss| loss.abs() < 1e-3));
@@ -149,23 +141,23 @@ fn characters_name_their_writer_alone_and_beside_text() {
     assert_eq!([Kind::Text, Kind::Character].map(|kind| gallery.count(kind)), [24, 96]);
     for own in asked.chunks(20) {
         for query in [&own[..16], &own[16..], &own[8..]] {
-            let answer = gallery.identify(&all(query));
+            let answer = gallery.identify(query);
             assert_eq!((&answer.candidates[0].writer, answer.calibration), (&own[0].writer, Calibration::SameSession));
         }
     }
-    assert_eq!(GALLERY.identify(&all(&asked[..16])).verdict, Verdict::Uncalibrated);
+    assert_eq!(GALLERY.identify(&asked[..16]).verdict, Verdict::Uncalibrated);
 }
 
 #[test]
 fn too_little_on_either_side_gives_no_match() {
-    let dot = Sample { strokes: vec![Stroke::new(vec![[1.0, 2.0]])], ..Sample::default() };
+    let dot = Sample::new(Ink::new([vec![[1.0, 2.0]]]).unwrap());
     for query in [vec![&dot], Vec::new()] {
         let answer = GALLERY.identify(&query);
         assert_eq!(answer.verdict, Verdict::TooLittleInk);
         assert!(answer.candidates.iter().all(|candidate| candidate.evidence.log10_lr == Some(0.0)));
     }
     for samples in [first(3, 12), first(8, 1), first(1, 1), vec![dot]] {
-        let answer = enroll(&samples).identify(&all(&WORDS[0][12..]));
+        let answer = enroll(&samples).identify(&WORDS[0][12..]);
         assert_eq!((answer.matched(), answer.calibration), (None, Calibration::None));
         assert!(answer.candidates.iter().all(|c| c.evidence.log10_lr.is_none() && c.score.is_finite()));
     }
@@ -179,8 +171,8 @@ fn in_two_sittings(mut samples: Vec<Sample>) -> Vec<Sample> {
 #[test]
 fn sittings_are_used_where_the_gallery_has_them() {
     let gallery = enroll(&in_two_sittings(first(7, 8)));
-    assert_eq!(gallery.identify(&all(&WORDS[0][12..])).calibration, Calibration::AcrossSessions);
-    let comparison = gallery.compare(&all(&WORDS[10][..5]), &all(&WORDS[10][5..9]), &Silent).unwrap();
+    assert_eq!(gallery.identify(&WORDS[0][12..]).calibration, Calibration::AcrossSessions);
+    let comparison = gallery.compare(&WORDS[10][..5], &WORDS[10][5..9], &Silent).unwrap();
     assert_eq!(comparison.calibration, Calibration::AcrossSessions);
 }
 
@@ -189,10 +181,10 @@ fn a_changed_gallery_is_the_one_that_its_ink_would_give_on_any_number_of_threads
     let samples = first(7, 6);
     let before = enroll(&[&samples[..20], &samples[36..]].concat());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    let changed = bytes(&pool.install(|| before.changed(&[id(6)], &all(&samples[15..36]), &Silent).unwrap()));
-    assert!(changed == bytes(&enroll(&samples[..36])));
-    assert!(changed == bytes(&Gallery::from_bytes(&changed).unwrap()));
-    assert!(before.changed(&["nobody"], &[], &Silent).is_err());
+    let changed = pool.install(|| before.changed(&[id(6)], &samples[15..36], &Silent).unwrap()).to_bytes();
+    assert!(changed == enroll(&samples[..36]).to_bytes());
+    assert!(changed == Gallery::from_bytes(&changed).unwrap().to_bytes());
+    assert!(before.changed(&["nobody"], &samples, &Silent).is_err());
 }
 
 #[test]
@@ -207,8 +199,8 @@ fn copies_are_flagged_even_when_moved_and_scaled() {
 
 #[test]
 fn comparing_knows_nothing_of_the_two_writers_and_has_no_order() {
-    let [a, same, other] = [&WORDS[8][12..17], &WORDS[8][17..], &WORDS[9][12..]].map(all);
-    let compare = |gallery: &Gallery, a: &[&Sample], b: &[&Sample]| gallery.compare(a, b, &Silent).unwrap();
+    let [a, same, other] = [&WORDS[8][12..17], &WORDS[8][17..], &WORDS[9][12..]];
+    let compare = |gallery: &Gallery, a: &[Sample], b: &[Sample]| gallery.compare(a, b, &Silent).unwrap();
     let different = compare(&GALLERY, &a, &other);
     assert_eq!((different.population, different.left_out), (8, vec![id(8).clone(), id(9).clone()]));
     assert_eq!(different.evidence, compare(&enroll(&first(8, 12)), &other, &a).evidence);
@@ -222,7 +214,7 @@ fn comparing_knows_nothing_of_the_two_writers_and_has_no_order() {
 fn one_person_under_two_names_is_the_likest_pair() {
     let mut samples = first(9, 11);
     samples.extend(WORDS[4][11..].iter().map(|sample| Sample { writer: "twin".into(), ..sample.clone() }));
-    let pairs = WriterPairs::of(&all(&samples), GallerySettings::default(), &Silent).unwrap();
+    let pairs = WriterPairs::of(&samples, GallerySettings::default(), &Silent).unwrap();
     let likest = pairs.iter().max_by(|a, b| a.likeness.total_cmp(&b.likeness)).unwrap();
     assert_eq!((pairs.iter().count(), likest.writers), (45, [id(4).clone(), "twin".into()]));
     assert!(
@@ -257,7 +249,7 @@ fn evaluation_sets_the_paper_beside_the_default_and_knows_about_sittings() {
 
 #[test]
 fn a_newer_gallery_is_not_taken_for_a_damaged_one() {
-    use inkstyle::base::SavedKind;
+    use inkstyle_storage::SavedKind;
 
     #[derive(serde::Serialize, serde::Deserialize)]
     struct Newer;
@@ -270,9 +262,13 @@ fn a_newer_gallery_is_not_taken_for_a_damaged_one() {
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("gallery");
-    assert!(Gallery::replaced_at(&path).unwrap().is_none());
-    Newer.save(&path).unwrap();
-    assert!(Gallery::replaced_at(&path).unwrap_err().to_string().contains("newer version"));
+    Newer.save(&path, false).unwrap();
+    assert!(
+        inkstyle_storage::check_keeps_ink(&path, &GALLERY.holdings())
+            .unwrap_err()
+            .to_string()
+            .contains("newer version")
+    );
     std::fs::write(&path, &std::fs::read(&path).unwrap()[..20]).unwrap();
-    assert!(Gallery::replaced_at(&path).unwrap().is_none());
+    assert!(GALLERY.save(&path, false).unwrap_err().to_string().contains("damaged"));
 }

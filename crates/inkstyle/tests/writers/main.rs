@@ -6,9 +6,9 @@ mod gallery;
 mod real_identification;
 mod real_strokes;
 
-use inkstyle::Silent;
-use inkstyle::formats::{ReadOptions, read};
-use inkstyle::ink::{Corpus, Sample, Stroke};
+use inkstyle_core::Silent;
+use inkstyle_core::ink::{Corpus, Sample, Stroke};
+use inkstyle_formats::{ReadOptions, read};
 
 /// Reads paths under `INKSTYLE_DATA`, or says that the test is skipped.
 fn real(paths: &[&str]) -> Option<Corpus> {
@@ -18,13 +18,20 @@ fn real(paths: &[&str]) -> Option<Corpus> {
 
 /// The pen-down ink with every point moved.
 fn mapped(sample: &Sample, change: impl Fn([f64; 2]) -> [f64; 2]) -> Sample {
-    let run = |run: &Stroke| Stroke { points: run.points.iter().copied().map(&change).collect(), ..run.clone() };
-    Sample { strokes: sample.strokes.iter().map(run).collect(), hover: Vec::new(), ..sample.clone() }
+    let mut sample = edited(sample, |ink| ink.hover.clear());
+    common::move_points(&mut sample, change);
+    sample
+}
+
+fn edited(sample: &Sample, change: impl FnOnce(&mut inkstyle::ink::Recording)) -> Sample {
+    Sample { ink: sample.ink.edited(change).unwrap(), ..sample.clone() }
 }
 
 /// Every other point of the pen-down ink.
 fn at_half_rate(sample: &Sample) -> Sample {
     let run = |run: &Stroke| Stroke::new(run.points.iter().step_by(2).copied().collect());
-    let rate = sample.rate.map(|rate| rate / 2.0);
-    Sample { strokes: sample.strokes.iter().map(run).collect(), hover: Vec::new(), rate, ..sample.clone() }
+    edited(sample, |ink| {
+        (ink.strokes, ink.hover, ink.rate) =
+            (ink.strokes.iter().map(run).collect(), Vec::new(), ink.rate.map(|rate| rate / 2.0))
+    })
 }

@@ -1,8 +1,8 @@
 //! Naming real writers.
 
-use inkstyle::Silent;
-use inkstyle::ink::Sample;
-use inkstyle::writers::{Gallery, GallerySettings};
+use inkstyle_core::Silent;
+use inkstyle_core::ink::Sample;
+use inkstyle_core::writers::{Gallery, GallerySettings};
 
 use crate::{at_half_rate, mapped, real};
 

@@ -1,8 +1,8 @@
 //! The 1994 paper's results on real words.
 
-use inkstyle::Silent;
-use inkstyle::ink::{Corpus, Sample};
-use inkstyle::strokes::{StrokeAnalysis, StrokeSettings};
+use inkstyle_core::Silent;
+use inkstyle_core::ink::{Corpus, Sample};
+use inkstyle_core::strokes::{StrokeAnalysis, StrokeSettings};
 
 use crate::{at_half_rate, mapped, real};
 

@@ -1,0 +1,8 @@
+//! The commands as a user runs them.
+
+mod desk;
+mod files;
+mod recognition;
+mod safety;
+mod study;
+mod writers;

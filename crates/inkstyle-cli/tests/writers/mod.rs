@@ -1,0 +1,159 @@
+//! `enroll`, `identify`, `compare` and `evaluate writers` as a user runs them.
+
+use std::ops::Range;
+
+use inkstyle_core::ink::{Corpus, Sample};
+use inkstyle_core::synthetic::Population;
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+
+const ODD_NAME: &str = "</script><b>&\"w";
+
+/// A folder with ink of seven synthetic writers, of whom the first has an odd name.
+fn enrolled() -> Desk {
+    let desk = Desk::new();
+    let mut samples = Population { writers: 7, families: 7, words: 12, samples_per_class: 0, ..Population::default() }
+        .corpus()
+        .samples;
+    samples[..12].iter_mut().for_each(|sample| sample.writer = ODD_NAME.into());
+    let part = |writers: Range<usize>, words: Range<usize>| -> Vec<Sample> {
+        writers.flat_map(|writer| samples[12 * writer..][words.clone()].to_vec()).collect()
+    };
+    for (name, writers, words) in [
+        ("known.jsonl", 0..6, 0..7),
+        ("new.jsonl", 6..7, 0..7),
+        ("asked.jsonl", 0..2, 7..12),
+        ("later.jsonl", 6..7, 7..12),
+    ] {
+        desk.save(name, &Corpus::from_iter(part(writers, words)));
+    }
+    desk.run("enroll known.jsonl -o gallery", 0);
+    desk
+}
+
+fn page(desk: &Desk, name: &str) -> String {
+    let page = desk.read(name);
+    assert!(!page.contains(ODD_NAME) && !page.contains("NaN"));
+    page
+}
+
+#[test]
+fn identify_answers_each_query_and_draws_why() {
+    let desk = enrolled();
+    let answers = desk.json("identify gallery asked.jsonl --top 2 --report why.html");
+    for (answer, writer) in answers.iter().zip([ODD_NAME, "synthetic-002"]) {
+        assert_eq!([&answer["query"], &answer["candidates"][0]["writer"]], [writer; 2]);
+        assert_eq!([&answer["match"], &answer["verdict"]], [writer, "match"]);
+        assert_eq!(
+            (&answer["calibration"], answer["candidates"].as_array().unwrap().len()),
+            (&json!("same-session"), 2)
+        );
+        assert!(answer["candidates"][0]["log10_lr"].as_f64().unwrap() > 0.0);
+    }
+    assert_eq!(answers.len(), 2);
+    let page = page(&desk, "why.html");
+    assert!(
+        ["gallery", "asked.jsonl"]
+            .iter()
+            .all(|name| page.contains(&inkstyle_report::evidence::digest(&desk.bytes(name))))
+    );
+    assert!(page.contains("Query synthetic-002") && page.contains("speak against"));
+    assert_eq!(desk.json("identify gallery asked.jsonl --one-query")[0]["words"], 10);
+    assert!(desk.run("identify gallery later.jsonl", 0).out.contains("none: probably not enrolled"));
+    assert!(desk.run("identify gallery known.jsonl", 0).err.contains("identical ink"));
+}
+
+#[test]
+fn a_writer_can_be_added_and_removed_without_a_trace() {
+    let desk = enrolled();
+    let before = desk.bytes("gallery");
+    assert_eq!(desk.json("enroll new.jsonl -o gallery --add")[0]["writers"], 7);
+    assert_eq!(desk.json("identify gallery later.jsonl")[0]["match"], "synthetic-007");
+    desk.run("enroll -o gallery --remove synthetic-007 --threads 1", 0);
+    assert!(before == desk.bytes("gallery"));
+}
+
+#[test]
+fn nothing_is_replaced_by_mistake() {
+    let desk = enrolled();
+    let before = ["gallery", "asked.jsonl"].map(|name| desk.bytes(name));
+    for (line, status, complaint) in [
+        ("enroll new.jsonl -o gallery", 1, "pass --add to keep it, or --replace"),
+        ("enroll known.jsonl -o gallery --where id!=synthetic-002-1", 1, "(by synthetic-002); pass --add"),
+        ("train known.jsonl -o gallery", 1, "this is a gallery"),
+        ("inspect known.jsonl --sheet gallery", 1, "this is a gallery"),
+        ("enroll new.jsonl -o asked.jsonl", 1, "will not replace it"),
+        ("enroll -o gallery --remove nobody", 1, "no writer \"nobody\""),
+        ("enroll new.jsonl -o gallery --remove synthetic-002", 2, "together with --add"),
+        ("identify gallery asked.jsonl --report gallery", 1, "this is a gallery"),
+        ("identify gallery asked.jsonl --report asked.jsonl", 1, "one of the inputs"),
+        ("identify asked.jsonl asked.jsonl", 1, "expected a gallery"),
+    ] {
+        assert!(desk.run(line, status).err.contains(complaint), "{line}");
+    }
+    assert!(before == ["gallery", "asked.jsonl"].map(|name| desk.bytes(name)));
+    assert!(desk.run("enroll new.jsonl -o gallery --replace --paper", 0).err.contains("too few words to calibrate"));
+    let answer = desk.json("identify gallery later.jsonl --report why.html").remove(0);
+    assert_eq!([&answer["match"], &answer["candidates"][0]["log10_lr"]], [&Value::Null; 2]);
+    assert!(answer["calibration"] == "none" && page(&desk, "why.html").contains("No ratio"));
+    assert!(desk.run("inspect known.jsonl --sheet why.html", 1).err.contains("of another kind"));
+    desk.run("compare gallery new.jsonl later.jsonl --report why.html", 0);
+}
+
+#[test]
+fn compare_weighs_two_inks() {
+    let desk = enrolled();
+    let same = desk.json("compare gallery new.jsonl later.jsonl --report why.html").remove(0);
+    assert!(
+        same["log10_lr"].as_f64().unwrap() > 0.0 && same["calibration"] == "same-session" && same["population"] == 6
+    );
+    assert!(page(&desk, "why.html").contains("from one writer as from two"));
+    assert!(desk.run("compare gallery new.jsonl new.jsonl", 0).err.contains("identical ink"));
+}
+
+#[test]
+fn compare_takes_one_list_of_exclusions_for_both_inks() {
+    let desk = enrolled();
+    let first_id = |name| {
+        let lines = desk.bytes(name);
+        let samples = serde_json::Deserializer::from_slice(&lines).into_iter::<Value>();
+        samples.flatten().find_map(|sample| sample["id"].as_str().map(String::from)).unwrap()
+    };
+    let ids = ["new.jsonl", "later.jsonl"].map(first_id).join("\n");
+    let line = "compare gallery new.jsonl later.jsonl --json --exclude list";
+    desk.write("list", &ids);
+    assert_eq!(desk.run(line, 0).json()[0]["words"], json!([6, 4]));
+    // An id is known even where another option drops its sample.
+    let first = ids.lines().next().unwrap();
+    assert_eq!(desk.run(&format!("{line} --where id!={first}"), 0).json()[0]["words"], json!([6, 4]));
+    desk.write("list", ids + "\nmistyped");
+    assert!(desk.run(line, 1).err.contains("list:3: no sample has the id"));
+}
+
+#[test]
+fn evaluate_prints_both_methods_and_warns_of_a_shared_sitting() {
+    let desk = enrolled();
+    let outcome = desk.run("evaluate writers known.jsonl --json --report plots.html", 0);
+    let rows: Vec<Value> =
+        outcome.json().iter().map(|row| json!([row["method"], row["size"], row["queries"]])).collect();
+    assert_eq!(json!(rows), json!([["default", 1, 42], ["default", 2, 18], ["paper", 1, 42], ["paper", 2, 18]]));
+    assert!(outcome.err.contains("share a sitting") && page(&desk, "plots.html").contains("top-1 %"));
+    desk.write("copy.jsonl", desk.bytes("known.jsonl"));
+    assert_eq!(desk.run("evaluate writers known.jsonl copy.jsonl --json", 0).out, outcome.out);
+    assert!(desk.run("evaluate writers known.jsonl --split-by session", 1).err.contains("two sessions"));
+}
+
+/// The files hold synthetic ink, and stand for users' galleries: once a format is released, never make them anew.
+#[test]
+fn a_gallery_of_the_first_format_gives_the_same_answers() {
+    let desk = Desk::new();
+    desk.write("gallery", include_bytes!("first-format.gallery"))
+        .write("ink.jsonl", include_bytes!("first-format.jsonl"));
+    let answers = desk.json("identify gallery ink.jsonl");
+    assert_eq!(answers.len(), 2);
+    for (answer, (writer, ratio)) in answers.iter().zip([("synthetic-001", 0.4515), ("synthetic-002", 0.3838)]) {
+        let best = &answer["candidates"][0];
+        assert!(best["writer"] == writer && (best["log10_lr"].as_f64().unwrap() - ratio).abs() < 1e-3, "{best}");
+    }
+}

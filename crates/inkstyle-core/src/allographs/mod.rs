@@ -1,0 +1,22 @@
+//! Vuori 2002: from labelled characters to prototypes of their styles, and to each writer's style vector.
+//!
+//! Classes are independent until [`Similarity::fit`], and again after it, so they can be worked on anywhere.
+
+mod candidates;
+mod class;
+pub mod clustering;
+mod correlations;
+mod group;
+mod prototypes;
+mod selection;
+mod similarity;
+mod style_vectors;
+
+pub use candidates::{Curve, Offer, PrototypeCandidate};
+pub use class::{Class, Example};
+pub use clustering::Algorithm;
+pub use correlations::{Correlation, Related};
+pub use prototypes::{ClassPrototypes, select_prototypes};
+pub use selection::{Prototype, Selection};
+pub use similarity::Similarity;
+pub use style_vectors::{ClassScores, StyleVectors};

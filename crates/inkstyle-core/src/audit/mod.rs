@@ -1,0 +1,49 @@
+//! What is wrong in a corpus: bad labels and segments, ink stored twice, and one person under several ids.
+//!
+//! Vuori removed 3,174 bad samples by hand. An audit finds the candidates, and changes nothing.
+
+mod apply;
+mod copies;
+mod finding;
+mod labels;
+mod people;
+
+pub use self::apply::{Applied, apply};
+pub use self::finding::Finding;
+use crate::base::{Progress, Result, counted};
+use crate::ink::{Copies, Samples};
+use crate::recognition::Training;
+
+/// The outcome of an audit.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Audit {
+    /// Most certain first.
+    pub findings: Vec<Finding>,
+    /// The samples searched for copies.
+    pub samples: usize,
+    /// The characters whose labels were judged: copies, and classes of one or two samples, are not.
+    pub labels_checked: usize,
+    /// The writers whose hands were compared.
+    pub writers_compared: usize,
+}
+
+impl Audit {
+    /// Judges labels by recognisers trained as `training` says, though more briefly.
+    pub fn run<'a>(samples: impl Samples<'a>, training: &Training, progress: &dyn Progress) -> Result<Self> {
+        training.check()?;
+        let mut copies = Copies::find(samples);
+        let distinct = copies.distinct();
+        let (mut suspects, labels_checked) = labels::suspects(&distinct, training, progress)?;
+        let (alike, writers_compared) = people::alike(&copies, training.seed, progress)?;
+        copies::settle(&mut copies, &mut suspects);
+        let mut findings: Vec<Finding> = copies::findings(&copies).into_iter().chain(suspects).chain(alike).collect();
+        findings.sort_by(|a, b| b.probability().total_cmp(&a.probability()));
+        Ok(Self { findings, samples: copies.samples.len(), labels_checked, writers_compared })
+    }
+
+    /// What was looked at, as a sentence: an empty list means little if nothing could be checked.
+    pub fn scope(&self) -> String {
+        let (labels, writers) = (counted(self.labels_checked, "label"), counted(self.writers_compared, "writer"));
+        format!("Checked {labels}, compared {writers} and searched {} for copies.", counted(self.samples, "sample"))
+    }
+}

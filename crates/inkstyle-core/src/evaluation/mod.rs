@@ -1,0 +1,9 @@
+//! Cross-validation on the user's own data.
+
+pub mod adaptation;
+pub mod recognition;
+mod tally;
+mod validation;
+pub mod writers;
+
+pub use validation::Validation;

@@ -1,0 +1,20 @@
+//! Linear algebra and statistics that know nothing of ink.
+
+mod calibration;
+mod intervals;
+mod linear;
+mod matrix;
+mod permutation;
+mod principal;
+mod softmax;
+mod summaries;
+
+pub(crate) use calibration::{RatioCurve, Trial, ratio_cost};
+pub use intervals::Estimate;
+pub(crate) use linear::{Cholesky, Scatter, add_scaled, dot, normalise, weighted_means};
+pub use matrix::Matrix;
+pub(crate) use matrix::{multiply, rows_of};
+pub(crate) use permutation::{cramers_v, group_difference, holm};
+pub(crate) use principal::{Covariance, principal_coordinates, whitening_axes};
+pub(crate) use softmax::{log_softmax, soft_shares, softmax};
+pub(crate) use summaries::{mean_and_deviation, median, quantile};

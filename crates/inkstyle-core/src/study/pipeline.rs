@@ -1,0 +1,99 @@
+//! Both papers' analyses of one corpus, as far as its data allows.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::attribute_tests::test_all;
+use super::{Census, CharacterStudy, Settings, Shard, TextStudy, Trait, Workers, WriterMap};
+use crate::base::{Error, Message, Problem, Progress, Result, Setting, counted};
+use crate::ink::{Attributes, Corpus, Kind};
+
+/// Everything that `analyze` finds.
+#[derive(Clone, Debug)]
+pub struct Study {
+    /// What it was run with.
+    pub settings: Settings,
+    /// The writers, sorted, and what each wrote.
+    pub census: Census,
+    /// What is known of the writers.
+    pub attributes: BTreeMap<Arc<str>, Attributes>,
+    /// The attributes, in the form that is coloured and tested.
+    pub traits: Vec<Trait>,
+    /// The files and samples that were left out.
+    pub skipped: Vec<Problem>,
+    /// What the user should know about the reading.
+    pub warnings: Vec<Message>,
+    /// What could not be computed, and why.
+    pub gaps: Vec<Message>,
+    /// Whether the writers' ids are pseudonyms.
+    pub anonymized: bool,
+    /// Vuori's analysis, if there are labelled characters.
+    pub characters: Option<CharacterStudy>,
+    /// Schomaker's analysis, if there is text.
+    pub text: Option<TextStudy>,
+}
+
+impl Study {
+    /// Runs the character analysis, the stroke analysis or both. Fails if the corpus is empty.
+    pub fn run(corpus: &Corpus, settings: &Settings, progress: &dyn Progress) -> Result<Self> {
+        Self::run_on(corpus, &Shard::new(corpus), settings, progress)
+    }
+
+    /// The same for a corpus whose ink is with some `workers`.
+    pub fn run_on<I>(
+        corpus: &Corpus<I>,
+        workers: &dyn Workers,
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        settings.check_against(corpus)?;
+        let census = Census::of(&corpus.samples);
+        if census.writers.is_empty() {
+            return Err(Error::TooLittleData("there are no samples to analyse".into()));
+        }
+        let has_classes = corpus.samples.iter().any(|sample| sample.class().is_some());
+        let mut characters = has_classes.then(|| CharacterStudy::run(workers, settings, progress)).transpose()?;
+        let has_text = corpus.samples.iter().any(|sample| sample.kind == Kind::Text);
+        let mut text = has_text.then(|| TextStudy::run(workers, settings, progress)).transpose()?;
+        let traits = Trait::all(&census, &corpus.attributes);
+        let maps =
+            [characters.as_mut().and_then(|part| part.map.as_mut()), text.as_mut().and_then(|part| part.map.as_mut())];
+        test_all(maps, &census, &traits, settings.seed);
+        let mut gaps = Vec::new();
+        if census.unlabelled_characters > 0 {
+            let count = counted(census.unlabelled_characters, "character");
+            let gap =
+                Message::new(format!("Styles are found within a class, so {count} without a label could not be used"));
+            gaps.push(gap.remedy(Setting::Kind, "text", "to analyse their strokes"));
+        }
+        gaps.extend(characters.iter().flat_map(CharacterStudy::gaps));
+        gaps.extend(text.iter().flat_map(TextStudy::gaps));
+        Ok(Self {
+            settings: settings.clone(),
+            census,
+            attributes: corpus.attributes.clone(),
+            traits,
+            skipped: corpus.skipped.clone(),
+            warnings: corpus.warnings.clone(),
+            gaps,
+            anonymized: corpus.anonymized,
+            characters,
+            text,
+        })
+    }
+
+    /// Whether any writer came from [`synthetic`](crate::synthetic).
+    pub fn is_synthetic(&self) -> bool {
+        self.attributes
+            .values()
+            .any(|known| known.get("source").is_some_and(|source| source == crate::synthetic::SOURCE))
+    }
+
+    /// The map of writers from the characters, and the one from the text.
+    pub fn maps(&self) -> [Option<&WriterMap>; 2] {
+        [
+            self.characters.as_ref().and_then(|part| part.map.as_ref()),
+            self.text.as_ref().and_then(|part| part.map.as_ref()),
+        ]
+    }
+}

@@ -1,0 +1,110 @@
+//! A study's tables, one writer a row.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Study;
+use crate::math::Matrix;
+use crate::strokes::Alphabet;
+
+/// One column's values. NaN and `None` are missing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Values {
+    /// Numbers.
+    Numbers(Vec<f32>),
+    /// Text.
+    Text(Vec<Option<String>>),
+}
+
+/// Columns of values about writers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    /// The file's stem, such as `style-vectors`.
+    pub name: &'static str,
+    /// The writer of each row.
+    pub writers: Vec<Arc<str>>,
+    /// Each column's name and values.
+    pub columns: Vec<(String, Values)>,
+}
+
+impl Table {
+    fn of_matrix(
+        name: &'static str,
+        writers: &[Arc<str>],
+        names: impl Iterator<Item = String>,
+        values: &Matrix,
+    ) -> Self {
+        let columns = names.enumerate().map(|(column, name)| (name, Values::Numbers(values.column(column).collect())));
+        Self { name, writers: writers.to_vec(), columns: columns.collect() }
+    }
+}
+
+impl Study {
+    /// `writers`, then `style-vectors` and `style-usage` if there are characters, and `stroke-histograms` if text.
+    pub fn tables(&self) -> Vec<Table> {
+        let mut tables = vec![self.writers_table()];
+        if let Some(part) = &self.characters {
+            let (prototypes, writers) = (part.prototypes(), &part.styles.writers);
+            let shared = part.shared.iter().map(|&at| prototypes[at].name.clone());
+            tables.push(Table::of_matrix(
+                "style-vectors",
+                writers,
+                shared,
+                &part.styles.similarities.select_columns(&part.shared),
+            ));
+            tables.push(Table::of_matrix(
+                "style-usage",
+                writers,
+                prototypes.iter().map(|p| p.name.clone()),
+                &part.styles.usage,
+            ));
+        }
+        if let Some(part) = &self.text {
+            let writers = &part.analysis.writers;
+            let counts =
+                Matrix::from_fn(writers.len(), Alphabet::CELLS, |row, cell| writers[row].histogram.counts[cell] as f32);
+            let lattice = part.analysis.alphabet.lattice();
+            let names = (0..Alphabet::CELLS)
+                .map(|cell| lattice.cell(cell))
+                .map(|(row, column)| format!("row{row}_column{column}"));
+            tables.push(Table::of_matrix(
+                "stroke-histograms",
+                &writers.iter().map(|w| w.id.clone()).collect::<Vec<_>>(),
+                names,
+                &counts,
+            ));
+        }
+        tables
+    }
+
+    fn writers_table(&self) -> Table {
+        let writers = &self.census.writers;
+        let mut columns = Vec::new();
+        for (kind, name) in ["characters", "texts"].into_iter().enumerate() {
+            columns.push((
+                name.to_owned(),
+                Values::Numbers(self.census.counts.iter().map(|counts| counts[kind] as f32).collect()),
+            ));
+        }
+        // The plain names go to the first map that there is.
+        for (map, prefix) in self.maps().into_iter().flatten().zip(["", "text_"]) {
+            let rows = || writers.iter().map(|writer| map.row_of(writer));
+            let place = |row: usize| {
+                let (map_row, map_column) = map.map.lattice().cell(map.units[row]);
+                [map_row, map_column, map.cluster_of(row) + 1]
+            };
+            for (part, name) in ["row", "column", "cluster"].into_iter().enumerate() {
+                let values = rows().map(|row| row.map_or(f32::NAN, |row| place(row)[part] as f32));
+                columns.push((format!("{prefix}{name}"), Values::Numbers(values.collect())));
+            }
+            let nearest = rows().map(|row| Some(map.writers[*map.nearest[row?].first()?].to_string()));
+            columns.push((format!("{prefix}nearest"), Values::Text(nearest.collect())));
+        }
+        for name in self.attributes.values().flat_map(|known| known.keys()).collect::<BTreeSet<_>>() {
+            let taken = name == "writer" || columns.iter().any(|(other, _)| other == name);
+            let values = writers.iter().map(|writer| self.attributes.get(writer)?.get(name).cloned()).collect();
+            columns.push((if taken { format!("given_{name}") } else { name.clone() }, Values::Text(values)));
+        }
+        Table { name: "writers", writers: writers.clone(), columns }
+    }
+}

@@ -1,0 +1,127 @@
+//! The steps of a study that need the ink. Each works on a class or a writer alone, so it can run wherever those are.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::allographs::{Class, ClassPrototypes, ClassScores, Selection, Similarity, select_prototypes};
+use crate::base::{Progress, Result};
+use crate::dtw::Targets;
+use crate::ink::{Kind, Sample, Samples, Shape};
+use crate::strokes::{Alphabet, StrokeSettings, WriterPart, WriterText};
+
+/// One step, for all classes or for all writers of text. Each fills one field of an [`Outcome`].
+#[derive(Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Task {
+    /// Finds each class's prototypes.
+    Select(Selection),
+    /// Measures each class against its prototypes.
+    Score(BTreeMap<Arc<str>, Vec<Shape>>, Similarity),
+    /// Counts each writer's words.
+    CountWords,
+    /// Fetches some words, each named by its writer and its index among their words.
+    PickWords(Vec<(Arc<str>, usize)>),
+    /// Spells each writer's words in the alphabet.
+    Spell(Alphabet, StrokeSettings),
+}
+
+impl Task {
+    /// The kind of ink that it works on.
+    pub fn kind(&self) -> Kind {
+        if matches!(self, Self::Select(_) | Self::Score(..)) { Kind::Character } else { Kind::Text }
+    }
+}
+
+/// What a [`Task`] gives, in the order of the classes' labels or the writers' ids.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub(super) prototypes: Vec<ClassPrototypes>,
+    pub(super) scores: Vec<ClassScores>,
+    pub(super) word_counts: Vec<(Arc<str>, usize)>,
+    /// Each after its place among the picks.
+    pub(super) words: Vec<(usize, Sample)>,
+    /// Each with a few words to show.
+    pub(super) writers: Vec<(WriterPart, Vec<Sample>)>,
+}
+
+impl FromIterator<Outcome> for Outcome {
+    /// Joins the outcomes of shards, which must come in their order.
+    fn from_iter<T: IntoIterator<Item = Self>>(parts: T) -> Self {
+        parts.into_iter().fold(Self::default(), |mut all, part| {
+            all.prototypes.extend(part.prototypes);
+            all.scores.extend(part.scores);
+            all.word_counts.extend(part.word_counts);
+            all.words.extend(part.words);
+            all.writers.extend(part.writers);
+            all
+        })
+    }
+}
+
+/// Whoever holds a corpus's ink: one [`Shard`] in this process, or a cluster with many.
+pub trait Workers {
+    /// Runs a task on all the ink of its kind.
+    fn run(&self, task: &Task, progress: &dyn Progress) -> Result<Outcome>;
+}
+
+/// Ink in this process: some whole classes, and some writers' whole texts.
+pub struct Shard<'a> {
+    samples: Vec<&'a Sample>,
+    texts: OnceLock<Vec<WriterText<'a>>>,
+}
+
+impl<'a> Shard<'a> {
+    /// The samples must be in the order read.
+    pub fn new(samples: impl Samples<'a>) -> Self {
+        Self { samples: samples.listed(), texts: OnceLock::new() }
+    }
+}
+
+impl Workers for Shard<'_> {
+    fn run(&self, task: &Task, progress: &dyn Progress) -> Result<Outcome> {
+        let (mut outcome, texts) = (Outcome::default(), || self.texts.get_or_init(|| WriterText::all(&self.samples)));
+        let words = || texts().iter().map(WriterText::words).map(|words| (&words[0].writer, words));
+        match task {
+            Task::Select(selection) => {
+                outcome.prototypes = select_prototypes(&Class::split(&self.samples), selection, progress)?
+            }
+            Task::Score(prototypes, similarity) => {
+                let classes = Class::split(&self.samples);
+                progress.begin("Scoring writers", classes.len() as u64);
+                let score = |class: &Class<'_>| {
+                    let targets = Targets::new(prototypes.get(&class.label).cloned().unwrap_or_default());
+                    progress.step(1).map(|()| ClassScores::new(class, &targets, similarity))
+                };
+                outcome.scores = classes.par_iter().map(score).collect::<Result<_>>()?;
+            }
+            Task::CountWords => {
+                outcome.word_counts = words().map(|(writer, own)| (writer.clone(), own.len())).collect()
+            }
+            Task::PickWords(picks) => {
+                let by_writer: BTreeMap<_, _> = words().collect();
+                let pick = |(turn, (writer, word)): (usize, &(Arc<str>, usize))| {
+                    Some((turn, Sample::clone(by_writer.get(writer)?.get(*word)?)))
+                };
+                outcome.words = picks.iter().enumerate().filter_map(pick).collect();
+            }
+            Task::Spell(alphabet, settings) => {
+                let parts = WriterPart::all(texts(), alphabet, settings, progress)?;
+                outcome.writers = parts.into_iter().zip(texts().iter().map(words_to_show)).collect();
+            }
+        }
+        Ok(outcome)
+    }
+}
+
+/// Three words from all through one writer's texts, a little longer than their usual.
+fn words_to_show(text: &WriterText<'_>) -> Vec<Sample> {
+    const SHOWN: usize = 3;
+    let words = text.words();
+    let mut found: Vec<&Sample> = words.iter().step_by(words.len().div_ceil(3 * SHOWN).max(1)).copied().collect();
+    found.sort_by_key(|word| word.ink.square_points().count());
+    let skipped = (found.len() / 2).min(found.len().saturating_sub(SHOWN));
+    found.into_iter().skip(skipped).take(SHOWN).cloned().collect()
+}

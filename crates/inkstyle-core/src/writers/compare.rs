@@ -1,0 +1,158 @@
+//! Whether two inks have one writer, with a gallery as the population.
+//!
+//! It is a score-based likelihood ratio. The two inks get a similarity. So do many pairs from the population, cut to
+//! the same kinds and amounts of ink, of which it is known whether they have one writer; they show what it is worth.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::descriptions::Subjects;
+use super::enrolment::{Enrolment, Writer, main_kind};
+use super::folds::Calibration;
+use super::gallery::Gallery;
+use super::identify::{Evidence, IdenticalInk, records_of};
+use super::pairs::{MOST_WORDS, Portion, calibrate, halves, similarities};
+use super::record::Record;
+use crate::base::{Progress, Result, spread};
+use crate::ink::splits::stretches;
+use crate::ink::{Sample, Samples};
+use crate::math::median;
+
+/// Writers that a comparison learns from, evenly spread over the gallery. The time grows with them, and this many
+/// already allow ratios of up to 14,000.
+const MOST_WRITERS: usize = 120;
+/// Trial portions from each half of a writer: its start, middle and end. More would share most of their words.
+const PORTIONS_A_HALF: usize = 3;
+
+/// The answer for two inks. It is the same in either order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    /// For one writer against two.
+    pub evidence: Evidence,
+    /// What the ratio was calibrated on.
+    pub calibration: Calibration,
+    /// The number of enrolled writers that stood for the population.
+    pub population: usize,
+    /// The enrolled writers who did not, since the samples name them or hold their ink.
+    pub left_out: Vec<Arc<str>>,
+    /// The number of words and characters on each side.
+    pub words: [usize; 2],
+    /// The second side's samples that are on the first side too.
+    pub identical: Vec<IdenticalInk>,
+}
+
+impl Gallery {
+    /// Weighs whether `a` and `b` have one writer. It learns anew from the population's ink, so that nothing of
+    /// their own writers has a part in it, and calibrates for these two amounts of ink. Fails only if cancelled.
+    pub fn compare<'a>(&self, a: impl Samples<'a>, b: impl Samples<'a>, progress: &dyn Progress) -> Result<Comparison> {
+        let (a, b) = (a.listed(), b.listed());
+        let mut sides = [&a, &b].map(|side| records_of(side));
+        let (population, left_out) = self.population(a.iter().chain(&b), &sides);
+        let (words, identical) = (sides.each_ref().map(Vec::len), identical(&a, &sides));
+        // One order for both, so that even the rounding is the same.
+        sides.sort_by_key(|records| records.iter().map(Record::fingerprint).collect::<Vec<_>>());
+        let (ratio, calibration) = self.weigh(&population, &sides, progress)?.unzip();
+        Ok(Comparison {
+            evidence: Evidence::bounded(ratio, population.len()),
+            calibration: calibration.unwrap_or(Calibration::None),
+            population: population.len(),
+            left_out,
+            words,
+            identical,
+        })
+    }
+
+    /// The writers to learn from, and the ids of those who may not be.
+    pub(super) fn population<'a>(
+        &self,
+        samples: impl Samples<'a>,
+        sides: &[Vec<Record>; 2],
+    ) -> (Vec<Writer>, Vec<Arc<str>>) {
+        let copied = sides.iter().flatten().flat_map(|record| self.copies_of(record)).map(|(writer, _)| &writer.id);
+        let own: BTreeSet<&Arc<str>> =
+            samples.listed().into_iter().map(|sample| &sample.writer).chain(copied).collect();
+        let (left_out, others): (Vec<&Writer>, Vec<_>) =
+            self.writers.iter().partition(|writer| own.contains(&writer.id));
+        let shortened =
+            |writer: &Writer| Writer { id: writer.id.clone(), records: spread(&writer.records, MOST_WORDS) };
+        let population = spread(&others, MOST_WRITERS).into_iter().map(shortened).collect();
+        (population, left_out.into_iter().map(|writer| writer.id.clone()).collect())
+    }
+
+    /// The unbounded log10 ratio; `None` if the population cannot calibrate one.
+    fn weigh(
+        &self,
+        population: &[Writer],
+        sides: &[Vec<Record>; 2],
+        progress: &dyn Progress,
+    ) -> Result<Option<(f64, Calibration)>> {
+        let everyone = population.iter().map(|writer| &writer.records).chain(sides);
+        let mut enrolment = Enrolment::of(everyone.map(Vec::as_slice));
+        let own_words = enrolment.members.split_off(population.len());
+        let (Some(a), Some(b)) = (Side::new(&enrolment, &own_words[0]), Side::new(&enrolment, &own_words[1])) else {
+            return Ok(None);
+        };
+        let both = [&a, &b].map(|side| [side.trials.as_slice(), &side.own].concat());
+        let scores = similarities(&enrolment, [&both[0], &both[1]], Subjects::Outsiders, self.settings, progress)?;
+        let of_the_two = scores.iter_rows().skip(a.trials.len()).flat_map(|row| &row[b.trials.len()..]);
+        let score = of_the_two.map(|&score| f64::from(score)).sum::<f64>() / (a.own.len() * b.own.len()) as f64;
+        let Some((curve, mean_of_two_writers)) = calibrate(&enrolment, [&a.trials, &b.trials], &scores) else {
+            return Ok(None);
+        };
+        // The population's centre was found from its own writers, so two of them lie a little opposite about it. Two
+        // from outside share its error, and lie as much alike. This takes the second bias off and puts the first on.
+        let as_if_inside = score + 2.0 * mean_of_two_writers.min(0.0);
+        let calibration = if a.calibration == b.calibration { a.calibration } else { Calibration::SameSession };
+        Ok(Some((curve.log10_ratio(as_if_inside, a.amount.min(b.amount)), calibration)))
+    }
+}
+
+/// One of the two inks, and portions of the population that are like it in kind and amount.
+struct Side {
+    trials: Vec<Portion>,
+    /// More ink than the population's halves hold is cut into several portions, whose similarities are averaged.
+    own: Vec<Portion>,
+    /// The ink in one of its own portions.
+    amount: f64,
+    calibration: Calibration,
+}
+
+impl Side {
+    /// `None` if there are no `words`, or the population has too little of their kind.
+    fn new(enrolment: &Enrolment<'_>, words: &[usize]) -> Option<Self> {
+        let kind = main_kind(words.iter().map(|&word| &enrolment.words[word]));
+        let (calibration, halves) = halves(enrolment, |word| enrolment.words[word].record.kind == kind);
+        let lengths = || halves.iter().map(|half| half.words.len());
+        let usual_length = median(lengths()).filter(|_| !words.is_empty())?;
+        // The ink is counted in words of the population, whose words may be longer or shorter than its own.
+        let all_ink: f64 = halves.iter().map(|half| enrolment.amount(&half.words)).sum();
+        let ink_a_word = all_ink / lengths().sum::<usize>() as f64;
+        let length = (enrolment.amount(words) / ink_a_word.max(1e-9)).round() as usize;
+        let (size, count) = (length.clamp(1, usual_length), (length / usual_length).clamp(1, words.len()));
+        let portions_of = |half: &Portion| {
+            let windows: Vec<&[usize]> =
+                half.words.windows(size.min(half.words.len())).step_by(size.div_ceil(2)).collect();
+            Vec::from_iter(
+                spread(&windows, PORTIONS_A_HALF).iter().map(|words| Portion { words: words.to_vec(), ..*half }),
+            )
+        };
+        Some(Self {
+            trials: halves.iter().flat_map(portions_of).collect(),
+            own: stretches(words, count).into_iter().map(|words| Portion { writer: 0, half: 0, words }).collect(),
+            amount: enrolment.amount(words) / count as f64,
+            calibration,
+        })
+    }
+}
+
+/// The samples of the second side whose ink the first side, `a`, has too.
+fn identical(a: &[&Sample], [first, second]: &[Vec<Record>; 2]) -> Vec<IdenticalInk> {
+    let known: HashMap<_, &Record> = first.iter().filter_map(|record| Some((record.fingerprint()?, record))).collect();
+    let copy = |record: &Record| {
+        let original = known.get(&record.fingerprint()?)?;
+        Some(IdenticalInk::new(record, original, &a.iter().find(|sample| sample.id == original.sample)?.writer))
+    };
+    let mut copies: Vec<_> = second.iter().filter_map(copy).collect();
+    copies.dedup();
+    copies
+}

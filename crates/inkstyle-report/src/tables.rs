@@ -1,0 +1,63 @@
+//! A study's tables as CSV, and its prototypes as ink.
+
+use std::io::{self, Write};
+
+use inkstyle_core::study::{Study, Table, Values};
+use inkstyle_formats::spreadsheet_cell;
+use rayon::prelude::*;
+use serde_json::json;
+
+/// Writes CSV in which a missing value is an empty cell, and text stays text in a spreadsheet.
+pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+    let names = table.columns.iter().map(|(name, _)| spreadsheet_cell(name));
+    writeln!(out, "{}", std::iter::once("writer".into()).chain(names).collect::<Vec<_>>().join(","))?;
+    let line = |(row, writer): (usize, &std::sync::Arc<str>)| {
+        let mut line = spreadsheet_cell(writer).into_bytes();
+        for (_, values) in &table.columns {
+            line.push(b',');
+            match values {
+                Values::Text(texts) => line.extend(spreadsheet_cell(texts[row].as_deref().unwrap_or_default()).bytes()),
+                Values::Numbers(numbers) => match (f64::from(numbers[row]) * 1e5).round() / 1e5 {
+                    0.0 => line.push(b'0'),
+                    value if value.is_nan() => {}
+                    value => write!(line, "{value}")?,
+                },
+            }
+        }
+        line.push(b'\n');
+        Ok(line)
+    };
+    table
+        .writers
+        .par_iter()
+        .enumerate()
+        .map(line)
+        .collect::<io::Result<Vec<_>>>()?
+        .iter()
+        .try_for_each(|line| out.write_all(line))
+}
+
+/// Writes the prototypes as JSON Lines ink, each with its origin and its users.
+pub fn write_prototypes(study: &Study, out: &mut dyn Write) -> io::Result<()> {
+    let Some(part) = &study.characters else { return Ok(()) };
+    for (at, prototype) in part.prototypes().into_iter().enumerate() {
+        let example = &prototype.example;
+        let rounded = |stroke: &[[f32; 2]]| {
+            stroke.iter().map(|p| p.map(|x| (f64::from(x) * 1e4).round() / 1e4)).collect::<Vec<_>>()
+        };
+        let line = json!({
+            "id": example.id,
+            "name": prototype.name,
+            "writer": example.writer,
+            "label": part.classes[part.class_of[at]].label,
+            "kind": "character",
+            "origin": Some(&example.origin).filter(|origin| !origin.file.is_empty()),
+            "users": part.users[at],
+            "best_match_of": prototype.samples,
+            "found_by": prototype.found_by.iter().map(|algorithm| algorithm.name()).collect::<Vec<_>>(),
+            "strokes": example.shape.strokes().map(rounded).collect::<Vec<_>>(),
+        });
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}

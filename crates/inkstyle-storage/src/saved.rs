@@ -1,0 +1,97 @@
+//! The values that can be saved, and their format versions.
+
+use std::path::Path;
+
+use inkstyle_core::base::{Message, Problem, Setting, some_of};
+use inkstyle_core::recognition::{Profile, Recognizer};
+use inkstyle_core::study::Model;
+use inkstyle_core::writers::{Gallery, Holdings};
+use inkstyle_core::{Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::container::{pack, unpack};
+use crate::{FileKind, Output, SavedFault, SavedKind};
+
+/// A value that can be saved, and opened again by this release and every later one.
+pub trait Saved: Serialize + DeserializeOwned {
+    /// What the file is marked as.
+    const KIND: SavedKind;
+    /// The format version that this release writes; it opens every one up to this.
+    const VERSION: u16;
+
+    /// Checks what later code relies on (sizes that must agree, indices in range), so that no file can cause a panic.
+    fn check(&self) -> Result<(), String>;
+
+    /// The file's bytes.
+    fn to_bytes(&self) -> Vec<u8> {
+        pack(
+            Self::KIND,
+            Self::VERSION,
+            &rmp_serde::to_vec_named(self).expect("every saved value has a MessagePack form"),
+        )
+    }
+
+    /// Opens a file's bytes.
+    fn from_bytes(bytes: &[u8]) -> Result<Self, SavedFault> {
+        let payload = unpack(bytes, Self::KIND, Self::VERSION)?;
+        let value: Self =
+            rmp_serde::from_slice(payload).map_err(|fault| SavedFault::Inconsistent(fault.to_string()))?;
+        value.check().map_err(SavedFault::Inconsistent)?;
+        Ok(value)
+    }
+
+    /// Saves whole or not at all. Without `force`, it replaces only an undamaged saved file of this kind.
+    fn save(&self, path: impl AsRef<Path>, force: bool) -> Result<()> {
+        Self::output(path.as_ref(), force)?.write_bytes(&self.to_bytes())
+    }
+
+    /// The place for a value of this kind that is still to be made.
+    fn output(path: &Path, force: bool) -> Result<Output> {
+        Output::prepare(path, FileKind::Saved(Self::KIND), force)
+    }
+
+    /// Opens a saved file. The error says whether it is truncated, altered, of another kind or from a newer version.
+    fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = std::fs::read(path).map_err(Error::io(path))?;
+        Self::from_bytes(&bytes).map_err(|fault| Error::Saved(Problem::in_file(path, fault.to_string())))
+    }
+}
+
+macro_rules! saved {
+    ($name:ident, version $version:literal) => {
+        impl Saved for $name {
+            const KIND: SavedKind = SavedKind::$name;
+            const VERSION: u16 = $version;
+
+            fn check(&self) -> Result<(), String> {
+                $name::check(self)
+            }
+        }
+    };
+}
+
+saved!(Model, version 1);
+saved!(Gallery, version 1);
+// In version 1 a network's layers also state the size of their input, which is not read.
+saved!(Recognizer, version 2);
+// In version 1 a profile does not name its writer.
+saved!(Profile, version 2);
+
+/// Fails if the gallery at `path` has ink that a `new` one lacks: it may hold the only copy.
+pub fn check_keeps_ink(path: &Path, new: &Holdings) -> Result<()> {
+    let message = match path.exists().then(|| Gallery::load(path)) {
+        None => return Ok(()),
+        Some(Err(error)) => error.message(),
+        Some(Ok(earlier)) => match earlier.writers_lost_to(new) {
+            lost if lost.is_empty() => return Ok(()),
+            lost => {
+                let found =
+                    format!("{}: this gallery has ink that the new one lacks (by {})", path.display(), some_of(&lost));
+                Message::new(found).remedy(Setting::Add, "true", "to keep it")
+            }
+        },
+    };
+    Err(Error::WouldOverwrite(message.remedy(Setting::Replace, "true", "to lose it")))
+}
