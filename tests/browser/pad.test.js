@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -69,13 +69,13 @@ test("the recogniser reads as you write and learns from corrections", () =>
   }));
 
 test("the pad keeps what another run taught its profile", async () => {
-  const learn = async () => {
-    const response = await fetch(`${address}api/learn`, { method: "POST", headers: { origin: new URL(address).origin }, body: JSON.stringify(inkOf("7")) });
-    return (await response.json()).prototypes;
-  };
-  await learn();
-  inkstyle("recognize", "letters.inkstyle", "out/corpus.jsonl", "--where", "writer=synthetic-002", "--adapt", "--profile", "me.inkstyle");
-  assert.ok((await learn()) >= 62);
+  const learn = (writer) =>
+    fetch(`${address}api/learn`, { method: "POST", headers: { origin: new URL(address).origin }, body: JSON.stringify({ ...inkOf("7"), writer }) });
+  await learn("you");
+  writeFileSync(join(folder, "mine.jsonl"), ink.map((sample) => JSON.stringify({ ...sample, writer: "you" })).join("\n"));
+  inkstyle("recognize", "letters.inkstyle", "mine.jsonl", "--adapt", "--profile", "me.inkstyle");
+  assert.ok((await (await learn("you")).json()).prototypes >= 62);
+  assert.match(await (await learn("another")).text(), /another/);
 });
 
 test("the server answers only its own page, on its own routes", async () => {

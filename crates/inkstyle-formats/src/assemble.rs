@@ -121,7 +121,7 @@ fn note_assumptions<I>(files: &[ReadFile<I>], options: &ReadOptions, corpus: &mu
             Some(pattern) => {
                 found.remedy(Setting::PathPattern, pattern, "if the names hold more than that, as they seem to")
             }
-            None => found.remedy(Setting::PathPattern, "PATTERN", "or add a writer column or field, to change that"),
+            None => found.remedy(Setting::PathPattern, "PATTERN", "if their paths name the writers"),
         });
     }
     let guessed =

@@ -44,9 +44,9 @@ impl Arguments {
         let recognizer = Recognizer::load(&self.recognizer)?;
         let open =
             |path: &Path| if self.adapt && !path.exists() { Ok(Profile::default()) } else { Profile::load(path) };
-        let output =
-            self.profile.as_deref().filter(|_| self.adapt).map(|path| Profile::output(path, false)).transpose()?;
-        let profile = self.profile.as_deref().map(open).transpose()?;
+        let output = self.profile.as_deref().filter(|_| self.adapt).map(|path| Profile::output(path, false));
+        // The output notes the file's revision before it is read, but the reading says better what is wrong with it.
+        let (profile, output) = (self.profile.as_deref().map(open).transpose()?, output.transpose()?);
         let known = recognizer.labels().iter().chain(profile.iter().flat_map(Profile::labels));
         let choices = Choices { top: self.top.get(), classes: self.classes(&known.map(|label| &**label).collect()) };
         self.input.reading.ignores_writers = !self.adapt;

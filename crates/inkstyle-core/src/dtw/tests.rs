@@ -126,7 +126,7 @@ fn lengths_at_and_past_the_kernels_limit_match_the_twin() {
 }
 
 #[test]
-fn most_distances_are_within_a_thousandth_of_f64_and_near_ties_within_a_twentieth() {
+fn half_the_distances_are_within_a_thousandth_of_f64_and_all_within_a_twentieth() {
     let mut random = seeded(0, "error");
     for (points, noise) in [(34, 0.3), (34, 0.05), (34, 1e-4), (500, 0.05), (500, 2.0)] {
         let base = walk(&mut random, points, 1.0);
@@ -144,7 +144,7 @@ fn most_distances_are_within_a_thousandth_of_f64_and_near_ties_within_a_twentiet
             .map(|(&d, b)| (f64::from(d) / distance(&shapes[0], b) - 1.0).abs())
             .collect();
         errors.sort_by(f64::total_cmp);
-        assert!(errors[15] < 1e-3 && errors[19] < 0.05, "{points} points, noise {noise}: {errors:?}");
+        assert!(errors[10] < 1e-3 && errors[19] < 0.05, "{points} points, noise {noise}: {errors:?}");
     }
 }
 

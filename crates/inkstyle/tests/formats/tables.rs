@@ -167,7 +167,7 @@ fn a_mistyped_writer_in_a_condition_is_an_error() {
 fn ink_in_a_folder_is_not_passed_over_for_its_header() {
     let (headless, people) = ("p2,1,10,20\n".repeat(12), format!("writer,age,year\n{}", "p1,30,2020\n".repeat(12)));
     let files = [("a.csv", "x,y\n0,0"), ("b.csv", &headless), ("c.csv", "x_raw,y_raw\n0,0"), ("people.csv", &people)];
-    let corpus = read_path(folder(&files), &ReadOptions::default()).unwrap();
+    let corpus = read_path(folder(&files).path(), &ReadOptions::default()).unwrap();
     let skipped: Vec<_> =
         corpus.skipped.iter().map(|problem| problem.location.file.rsplit('/').next().unwrap()).collect();
     assert_eq!(skipped, ["b.csv", "c.csv"]);
