@@ -42,7 +42,7 @@ def analyze_on(
 
     def outcomes() -> list[bytes] | None:
         try:
-            wait(running, timeout=_PATIENCE)
+            wait(running, timeout=_PATIENCE)  # type: ignore[no-untyped-call]
         except TimeoutError:
             return None
         return list(client.gather(running))

@@ -51,10 +51,10 @@ class Som(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
         if isinstance(self.init, str):
             init = self.init
         else:
-            start, shape = np.asarray(self.init, np.float64), (self.rows, self.columns, data.shape[1])
-            if start.shape != shape or not np.isfinite(start).all():
-                raise SettingsError(f"init must hold finite values in the shape {shape}; it has {start.shape}")
-            start = np.ascontiguousarray(start.reshape(-1, data.shape[1]) - self._origin, np.float32)
+            given, shape = np.asarray(self.init, np.float64), (self.rows, self.columns, data.shape[1])
+            if given.shape != shape or not np.isfinite(given).all():
+                raise SettingsError(f"init must hold finite values in the shape {shape}; it has {given.shape}")
+            start = np.ascontiguousarray(given.reshape(-1, data.shape[1]) - self._origin, np.float32)
         options = json.dumps(map_options((self.rows, self.columns), self.lattice, init, self.training, self.metric))
         radii = None if self.radii is None else np.asarray(self.radii, np.float64).ravel().tolist()
         trained = _core.Map.train(data, options, radii, start, seed_of(self.random_state))
@@ -84,12 +84,12 @@ class Som(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
 
     def _validated(self, X: ArrayLike, reset: bool) -> tuple[NDArray[np.float32], Any]:
         if isinstance(X, np.ma.MaskedArray):
-            X = X.astype(np.result_type(X.dtype, np.float32)).filled(np.nan)
+            X = np.ma.filled(X.astype(np.result_type(X.dtype, np.float32)), np.nan)
         data = validate_data(self, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite="allow-nan")
         if reset:
             # Angles are measured about the data's own origin, so that must stay.
-            some = np.ma.masked_invalid(data[:: len(data) // 1000 + 1].astype(np.float64))
-            middle = np.ma.filled(np.ma.median(some, axis=0), 0.0)
+            some = data[:: len(data) // 1000 + 1].astype(np.float64)
+            middle = np.nanmedian(np.where(np.isnan(some).all(axis=0), 0.0, some), axis=0)
             self._origin = 0.0 if self.metric == "angle" else middle
         return np.ascontiguousarray(data - self._origin, np.float32), data.dtype
 

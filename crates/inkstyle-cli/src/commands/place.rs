@@ -18,7 +18,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let model = Model::load(&model_in(&self.results))?;
+        let model = Model::load(model_in(&self.results))?;
         let placements = model.place(&self.input.read(context)?)?;
         for Placement { writer, .. } in placements.iter().filter(|placement| placement.spot().is_none()) {
             context.terminal.warn(format_args!("{writer} wrote nothing that the maps know, and has no place"));

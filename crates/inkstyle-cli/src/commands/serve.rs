@@ -56,7 +56,7 @@ impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let report = self.results.join(results::REPORT);
         let report = std::fs::read_to_string(&report).map_err(Error::io(&report))?;
-        let model = Model::load(&results::model_in(&self.results))?;
+        let model = Model::load(results::model_in(&self.results))?;
         let learner = self.recognizer.map(|path| Learner::new(&Recognizer::load(&path)?, self.profile)).transpose()?;
         let listener =
             TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).with_context(|| format!("port {}", self.port))?;

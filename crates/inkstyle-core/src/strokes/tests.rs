@@ -77,7 +77,7 @@ fn rate_resolution_and_slant_change_little() {
     let alphabet = analyse(&corpus, StrokeSettings::default()).alphabet;
     let histogram = |change: &dyn Fn(&Sample) -> Sample| {
         let changed: Vec<Sample> = corpus.samples[..40].iter().map(change).collect();
-        alphabet.histogram(&changed.iter().collect::<Vec<_>>())
+        alphabet.histogram(changed.iter().collect::<Vec<_>>())
     };
     let doubled = |points: &[[f64; 2]]| {
         let halfway = |i: usize| [0, 1].map(|axis| points[i / 2][axis].midpoint(points[i.div_ceil(2)][axis]).round());
@@ -104,7 +104,7 @@ fn halves_find_each_other_by_default_and_as_in_the_paper() {
         assert_eq!((test.writers.len(), test.halves_paired(), test.discriminant_correct()), (8, 8, 8));
         assert_eq!(test.random_cells_correct().is_some(), paper);
         assert_eq!((analysis.samples, analysis.untimed_samples, test.dendrogram.order().len()), (320, 0, 16));
-        assert_eq!(analysis.writers[0].histogram, analysis.alphabet.histogram(&Vec::from_iter(&corpus.samples[..40])));
+        assert_eq!(analysis.writers[0].histogram, analysis.alphabet.histogram(Vec::from_iter(&corpus.samples[..40])));
     }
 }
 

@@ -191,9 +191,9 @@ fn a_changed_gallery_is_the_one_that_its_ink_would_give_on_any_number_of_threads
 fn copies_are_flagged_even_when_moved_and_scaled() {
     let copy =
         Sample { id: "copy".into(), writer: "q".into(), ..mapped(&WORDS[3][2], |point| point.map(|x| 10.0 * x + 7.0)) };
-    let [found] = &GALLERY.identify(&[&WORDS[3][20], &copy]).identical[..] else { panic!("one sample is a copy") };
+    let [found] = &GALLERY.identify([&WORDS[3][20], &copy]).identical[..] else { panic!("one sample is a copy") };
     assert_eq!((found.sample.as_str(), &found.same_as, &found.writer), ("copy", &WORDS[3][2].id, id(3)));
-    let comparison = GALLERY.compare(&[&copy], &[&copy], &Silent).unwrap();
+    let comparison = GALLERY.compare([&copy], [&copy], &Silent).unwrap();
     assert_eq!((comparison.identical.len(), comparison.left_out), (1, vec![id(3).clone()]));
 }
 
@@ -201,13 +201,13 @@ fn copies_are_flagged_even_when_moved_and_scaled() {
 fn comparing_knows_nothing_of_the_two_writers_and_has_no_order() {
     let [a, same, other] = [&WORDS[8][12..17], &WORDS[8][17..], &WORDS[9][12..]];
     let compare = |gallery: &Gallery, a: &[Sample], b: &[Sample]| gallery.compare(a, b, &Silent).unwrap();
-    let different = compare(&GALLERY, &a, &other);
+    let different = compare(&GALLERY, a, other);
     assert_eq!((different.population, different.left_out), (8, vec![id(8).clone(), id(9).clone()]));
-    assert_eq!(different.evidence, compare(&enroll(&first(8, 12)), &other, &a).evidence);
+    assert_eq!(different.evidence, compare(&enroll(&first(8, 12)), other, a).evidence);
     assert!(different.evidence.log10_lr.unwrap() < 0.0);
-    let same_writer = compare(&GALLERY, &a, &same).evidence;
+    let same_writer = compare(&GALLERY, a, same).evidence;
     assert!(same_writer.log10_lr.unwrap() > 0.0, "{same_writer:?}");
-    assert_eq!(compare(&enroll(&first(4, 12)), &a, &same).calibration, Calibration::None);
+    assert_eq!(compare(&enroll(&first(4, 12)), a, same).calibration, Calibration::None);
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn one_person_under_two_names_is_the_likest_pair() {
 #[test]
 fn the_shapes_for_a_writer_come_from_that_writers_word() {
     let (own, foreign) = (&WORDS[0][15], &WORDS[1][15]);
-    let explanation = GALLERY.explain(&[own, foreign], id(0)).unwrap();
+    let explanation = GALLERY.explain([own, foreign], id(0)).unwrap();
     assert_eq!((explanation.questioned.len(), explanation.known.len()), (2, 12));
     let best = &explanation.supporting[0];
     assert!(best.questioned.sample == own.id && !best.questioned.marked.is_empty() && best.searched == ENROLLED - 1);

@@ -10,13 +10,13 @@ use crate::{at_half_rate, mapped, real};
 fn five_words_name_their_writer_on_any_tablet() {
     let Some(known) = real(&["tasks/identify-cec/enroll.jsonl"]) else { return };
     let Some(asked) = real(&["tasks/identify-cec/query.jsonl"]) else { return };
-    let gallery = Gallery::enroll(&Vec::from_iter(&known.samples), GallerySettings::default(), &Silent).unwrap();
+    let gallery = Gallery::enroll(Vec::from_iter(&known.samples), GallerySettings::default(), &Silent).unwrap();
     let writers = asked.by_writer(|_| true);
     let queries: Vec<&[&Sample]> = writers.values().flat_map(|own| own.chunks_exact(5)).collect();
     let named = |change: fn(&Sample) -> Sample| -> Vec<_> {
         let name = |query: &&[&Sample]| {
             let changed: Vec<Sample> = query.iter().map(|sample| change(sample)).collect();
-            gallery.identify(&Vec::from_iter(&changed)).candidates.swap_remove(0).writer
+            gallery.identify(Vec::from_iter(&changed)).candidates.swap_remove(0).writer
         };
         queries.iter().map(name).collect()
     };

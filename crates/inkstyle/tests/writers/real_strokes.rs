@@ -36,7 +36,7 @@ fn every_sta_writer_is_paired_and_named_and_the_tablet_matters_little() {
     let alphabet = analyse(&corpus, 32, 0).alphabet;
     let histogram = |change: &dyn Fn(&Sample) -> Sample| {
         let changed: Vec<Sample> = corpus.samples.iter().step_by(50).map(change).collect();
-        alphabet.histogram(&changed.iter().collect::<Vec<_>>())
+        alphabet.histogram(changed.iter().collect::<Vec<_>>())
     };
     let original = histogram(&|sample| mapped(sample, |point| point));
     for (changed, least) in [
