@@ -20,22 +20,29 @@ class WriterIdentifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Names the writer of some ink among the enrolled ones.
 
     An item of ``X`` is a ``Sample`` or a list of strokes, which is taken as of ``kind``. When predicting, it may also
-    be several ``Sample``s by one writer. ``paper`` uses the plain stroke histogram.
+    be several ``Sample``s by one writer. ``paper`` uses the plain stroke histogram. ``effort`` is how long the encoder
+    trains, as a multiple of the usual; 0 leaves it out.
     """
 
     def __init__(
-        self, *, paper: bool = False, kind: Kind = "text", random_state: int | np.random.RandomState | None = 0
+        self, *, paper: bool = False, kind: Kind = "text", effort: float = 1.0, random_state: int | np.random.RandomState | None = 0
     ) -> None:
         self.paper = paper
         self.kind = kind
+        self.effort = effort
         self.random_state = random_state
 
-    def fit(self, X: Iterable[Sample | Strokes], y: ArrayLike | None = None) -> "WriterIdentifier":
-        """Enrols the writers ``y``; by default each sample's own."""
-        items = list(X)
+    def fit(self, X: Iterable[Sample | Strokes], y: ArrayLike | None = None, background: Iterable[Sample] = ()) -> "WriterIdentifier":
+        """Enrols the writers ``y``; by default each sample's own. Other people's ``background`` helps the encoder."""
+        items, others = list(X), list(background)
         writers = targets(items, y, "writer")
-        inks = inks_of(items, self.kind)
-        self._gallery = _core.Gallery.enroll(inks, names(writers), bool(self.paper), seed_of(self.random_state))
+        self._gallery = _core.Gallery.enroll(
+            (inks_of(items, self.kind), names(writers)),
+            (inks_of(others, self.kind), [str(sample.writer) for sample in others]),
+            bool(self.paper),
+            seed_of(self.random_state),
+            float(self.effort),
+        )
         self.classes_ = np.unique(writers)
         return self
 
@@ -54,10 +61,14 @@ class WriterIdentifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._by_class(X, 2)
 
     def identify(self, query: Query, top: int = 5) -> dict[str, Any]:
-        """One query's ``candidates``, ``match`` and ``calibration``, as ``inkstyle identify --json`` gives them."""
-        [(candidates, rest)] = self._answers([query])
-        fields = ("writer", "score", "log10_lr", "at_bound")
-        return {"candidates": [dict(zip(fields, found, strict=True)) for found in candidates[:top]], **json.loads(rest)}
+        """One query's ``candidates``, ``match`` and ``finding``, as ``inkstyle identify --json`` gives them."""
+        [inks] = self._inks([query])
+        return dict(json.loads(self._gallery.identify(inks, top)))
+
+    def compare(self, a: Query, b: Query) -> dict[str, Any]:
+        """Whether two inks have one writer, as ``inkstyle compare --json`` gives it."""
+        inks = self._inks([a, b])
+        return dict(json.loads(self._gallery.compare(*inks)))
 
     def score(self, X: Iterable[Query], y: ArrayLike | None = None, sample_weight: ArrayLike | None = None) -> float:
         """The share of the predictions that are ``y``, by default each sample's own writer."""
@@ -72,25 +83,26 @@ class WriterIdentifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def load(cls, path: Path) -> "WriterIdentifier":
         """Opens a gallery from ``save`` or ``inkstyle enroll``."""
         gallery = _core.Gallery.load(path)
-        paper, seed = gallery.settings()
-        identifier = cls(paper=paper, random_state=seed)
+        paper, seed, effort = gallery.settings()
+        identifier = cls(paper=paper, effort=effort, random_state=seed)
         identifier._gallery, identifier.classes_ = gallery, np.array(gallery.writers(), dtype=object)
         return identifier
 
-    def _answers(self, X: Iterable[Query]) -> list[tuple[list[tuple[str, float, float | None, bool]], str]]:
+    def _inks(self, X: Iterable[Query]) -> list[list[_core.Ink]]:
         check_is_fitted(self)
         queries: list[list[Any]] = []
         for query in X:
             parts: Any = list(query) if isinstance(query, Iterable) else query
             queries.append(parts if isinstance(parts, list) and parts and isinstance(parts[0], Sample) else [parts])
         inks = iter(inks_of((part for query in queries for part in query), self.kind))
-        return self._gallery.identify([[next(inks) for _ in query] for query in queries])
+        return [[next(inks) for _ in query] for query in queries]
 
     def _by_class(self, X: Iterable[Query], field: int) -> NDArray[np.float64]:
-        answers = self._answers(X)
+        queries = self._inks(X)
+        answers = self._gallery.rank(queries)
         columns = {name: column for column, name in enumerate(names(self.classes_))}
         values = np.full((len(answers), len(columns)), -np.inf)
-        for row, (candidates, _) in zip(values, answers, strict=True):
+        for row, candidates in zip(values, answers, strict=True):
             row[[columns[found[0]] for found in candidates]] = np.array([found[field] for found in candidates], float)
         return values
 

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use inkstyle_core::ink::Sample;
 use inkstyle_core::writers::{self, GallerySettings};
+use inkstyle_report::evidence::{ComparisonLine, IdentificationLine};
 use inkstyle_storage::{Saved, check_keeps_ink};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -27,13 +28,22 @@ impl Gallery {
     }
 
     #[staticmethod]
-    fn enroll(py: Python<'_>, inks: Vec<Bound<'_, Ink>>, names: Vec<String>, paper: bool, seed: u64) -> PyResult<Self> {
-        let samples = Ink::samples(&inks);
+    fn enroll(
+        py: Python<'_>,
+        known: NamedInks<'_>,
+        background: NamedInks<'_>,
+        paper: bool,
+        seed: u64,
+        effort: f32,
+    ) -> PyResult<Self> {
+        let both = [&known, &background].map(|(inks, names)| (Ink::samples(inks), names));
         run(py, |progress| {
             let named =
                 |(sample, name): (&&Sample, &String)| Sample { writer: name.as_str().into(), ..Sample::clone(sample) };
-            let samples: Vec<Sample> = samples.iter().zip(&names).map(named).collect();
-            writers::Gallery::enroll(&samples, GallerySettings { paper, seed }, progress).map(Self)
+            let [known, background] =
+                both.each_ref().map(|(samples, names)| Vec::from_iter(samples.iter().zip(*names).map(named)));
+            let settings = GallerySettings { paper, seed, effort };
+            writers::Gallery::enroll_with_background(&known, &background, settings, progress).map(Self)
         })
     }
 
@@ -56,27 +66,46 @@ impl Gallery {
         self.0.writers().map(|writer| &**writer).collect()
     }
 
-    fn settings(&self) -> (bool, u64) {
-        (self.0.settings().paper, self.0.settings().seed)
+    fn settings(&self) -> (bool, u64, f32) {
+        let GallerySettings { paper, seed, effort } = self.0.settings();
+        (paper, seed, effort)
     }
 
-    /// For each query, its candidates best first, and the rest of its answer as JSON.
-    fn identify(&self, py: Python<'_>, queries: Vec<Vec<Bound<'_, Ink>>>) -> PyResult<Vec<(Vec<Candidate>, String)>> {
+    /// The answer as JSON.
+    fn compare(&self, py: Python<'_>, a: Vec<Bound<'_, Ink>>, b: Vec<Bound<'_, Ink>>) -> PyResult<String> {
+        let (a, b) = (Ink::samples(&a), Ink::samples(&b));
+        run(
+            py,
+            |progress| Ok(json!(ComparisonLine::new(&self.0.compare(&a, &b, progress)?, Some(&self.0))).to_string()),
+        )
+    }
+
+    /// The answer as JSON, with the `top` candidates.
+    fn identify(&self, py: Python<'_>, query: Vec<Bound<'_, Ink>>, top: usize) -> PyResult<String> {
+        let query = Ink::samples(&query);
+        run(py, |_| {
+            let mut answer = self.0.identify(&query);
+            answer.candidates.truncate(top.max(1));
+            Ok(json!(IdentificationLine::new(&answer, &self.0)).to_string())
+        })
+    }
+
+    /// For each query, its candidates.
+    fn rank(&self, py: Python<'_>, queries: Vec<Vec<Bound<'_, Ink>>>) -> PyResult<Vec<Vec<Candidate>>> {
         let queries: Vec<_> = queries.iter().map(|query| Ink::samples(query)).collect();
         run(py, |progress| {
-            let answer = |query: &Vec<&Sample>| {
-                let found = self.0.identify(query);
-                let candidates = found
-                    .candidates
-                    .iter()
-                    .map(|c| (c.writer.to_string(), c.score, c.evidence.log10_lr, c.evidence.at_bound));
-                let rest = json!({"match": found.matched(), "verdict": found.verdict, "calibration": found.calibration, "identical": found.identical});
-                progress.step(1).map(|()| (candidates.collect(), rest.to_string()))
+            let rank = |query: &Vec<&Sample>| {
+                let candidates = self.0.identify(query).candidates.into_iter();
+                progress
+                    .step(1)
+                    .map(|()| candidates.map(|c| (c.writer.to_string(), c.score, c.evidence.log10_lr)).collect())
             };
-            queries.par_iter().map(answer).collect()
+            queries.par_iter().map(rank).collect()
         })
     }
 }
 
-/// The writer, the score, the log10 ratio and whether that is at its bound.
-type Candidate = (String, f64, Option<f64>, bool);
+/// The writer, the score and the log10 ratio.
+type Candidate = (String, f64, Option<f64>);
+/// Inks, and the writer of each.
+type NamedInks<'py> = (Vec<Bound<'py, Ink>>, Vec<String>);

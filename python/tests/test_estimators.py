@@ -90,11 +90,11 @@ def test_the_recognizer_adapts_pickles_and_shares_its_files(digits, corpus, comm
 
 def test_the_identifier_cross_validates_pickles_and_shares_its_files(words, command, tmp_path):
     y, groups = [sample.writer for sample in words], np.arange(len(words)) % 3
-    pipeline = make_pipeline(FunctionTransformer(), WriterIdentifier())
+    pipeline = make_pipeline(FunctionTransformer(), WriterIdentifier(effort=0))
     assert cross_val_score(pipeline, words, y, groups=groups, cv=GroupKFold(3)).min() > 0.7
 
     query = words[:4]
-    identifier = pickle.loads(pickle.dumps(WriterIdentifier().fit(words[4:])))
+    identifier = pickle.loads(pickle.dumps(WriterIdentifier(effort=0.1).fit(words[4:])))
     assert identifier.predict([query, list(query)]).tolist() == [y[0], y[0]]
     assert identifier.log10_lr([query]).argmax() == identifier.decision_function([query]).argmax() == 0
     identifier.save(tmp_path / "g")
@@ -103,6 +103,9 @@ def test_the_identifier_cross_validates_pickles_and_shares_its_files(words, comm
     answer = WriterIdentifier.load(tmp_path / "g").identify(query)
     assert (answer["match"], answer["calibration"]) == (printed["match"], printed["calibration"])
     assert answer["candidates"][0]["log10_lr"] == pytest.approx(printed["candidates"][0]["log10_lr"], abs=1e-3)
+    assert answer["finding"] == printed["finding"]
+    assert answer["synthetic_gallery"]
+    assert identifier.compare(query, query)["withheld"] == "copy"
 
 
 def test_score_takes_the_samples_own_labels_and_survives_saving(tmp_path):

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use clap::parser::ValueSource;
+
 use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
@@ -25,4 +27,26 @@ pub struct Context {
     pub json: bool,
     pub seed: u64,
     pub force: bool,
+    /// The options that the user gave and that can change a result, for a page to record.
+    pub options: Vec<String>,
+}
+
+/// Those of the innermost command, as in `--y-axis up`.
+pub fn deciding_options(command: &clap::Command, given: &clap::ArgMatches) -> Vec<String> {
+    const ONLY_OUTPUT: [&str; 4] = ["report", "json", "threads", "force"];
+    if let Some((inner, given)) =
+        given.subcommand().and_then(|(name, given)| Some((command.find_subcommand(name)?, given)))
+    {
+        return deciding_options(inner, given);
+    }
+    let is_given = |option: &&clap::Arg| given.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine);
+    let mut options = Vec::new();
+    for option in command.get_arguments().filter(is_given) {
+        let Some(name) = option.get_long().filter(|name| !ONLY_OUTPUT.contains(name)) else { continue };
+        for value in given.get_raw(option.get_id().as_str()).into_iter().flatten() {
+            let has_value = option.get_action().takes_values();
+            options.push(if has_value { format!("--{name} {}", value.display()) } else { format!("--{name}") });
+        }
+    }
+    options
 }

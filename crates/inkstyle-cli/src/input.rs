@@ -27,7 +27,7 @@ pub struct Input {
     pub reading: Reading,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Reading {
     /// What a bad file or sample does to the run [default: skip; for convert, stop]
     #[arg(long, value_name = "WHAT", value_parser = choice::<OnError>(), help_heading = "Reading")]
@@ -121,6 +121,17 @@ impl Reading {
         if path.exists() { check_is_no_input(path, formats::files_read(inputs, &self.options())) } else { Ok(()) }
     }
 
+    /// The same, without the options that pick samples: those are meant for the main data.
+    pub fn for_background(&self) -> Self {
+        Self { conditions: Vec::new(), exclude: None, writers_table: None, ..self.clone() }
+    }
+
+    /// The files besides the ink that are read, and what for.
+    pub fn lists(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let lists = [("Writers' table", &self.writers_table), ("Exclusions", &self.exclude)];
+        lists.into_iter().filter_map(|(role, path)| Some((role, path.as_deref()?)))
+    }
+
     fn options(&self) -> ReadOptions {
         ReadOptions {
             on_error: self.on_error.unwrap_or_default(),
@@ -157,11 +168,15 @@ fn report(corpus: Corpus, paths: &[PathBuf], terminal: &Terminal) -> anyhow::Res
         }
     }
     if corpus.samples.is_empty() {
-        let paths = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
+        let paths = listed(paths);
         match corpus.skipped.len() {
             0 => bail!("{paths}: found no ink; name a file itself to learn why it was passed over"),
             _ => bail!("{paths}: no sample is left to work on"),
         }
     }
     Ok(corpus)
+}
+
+pub fn listed(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -9,27 +9,35 @@ mod wording;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use inkstyle_core::Error;
 
 use crate::commands::CommandLine;
-use crate::context::{Context, General};
+use crate::context::{Context, General, deciding_options};
 use crate::terminal::Terminal;
 use crate::wording::worded;
 
 /// Runs a command line and gives its exit status: 0 done, 1 bad input or failed work, 2 bad usage.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let CommandLine { command, general: General { json, seed, threads, force } } =
-        match CommandLine::try_parse_from(arguments) {
-            Ok(arguments) => arguments,
-            Err(usage) => {
-                let _ = usage.print();
-                return if usage.use_stderr() { 2 } else { 0 };
-            }
-        };
+    let parsed = CommandLine::command()
+        .try_get_matches_from(arguments)
+        .and_then(|given| Ok((CommandLine::from_arg_matches(&given)?, given)));
+    let (CommandLine { command, general: General { json, seed, threads, force } }, given) = match parsed {
+        Ok(parsed) => parsed,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
     #[cfg(unix)]
     clean_up_on_signals();
-    let context = Context { terminal: Terminal::new(), json, seed, force };
+    let context = Context {
+        terminal: Terminal::new(),
+        json,
+        seed,
+        force,
+        options: deciding_options(&CommandLine::command(), &given),
+    };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get)).build();
     let outcome = pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| command.run(&context)));
     context.terminal.clear();

@@ -73,8 +73,8 @@ fn checksum(kind: u16, version: u16, payload: &[u8]) -> u64 {
     xxh3_64_with_seed(payload, u64::from(kind) << 16 | u64::from(version))
 }
 
-/// The payload of a whole container of this kind, in a format version up to `newest`.
-pub(crate) fn unpack(bytes: &[u8], expected: SavedKind, newest: u16) -> Result<&[u8], SavedFault> {
+/// The format version, up to `newest`, and the payload of a whole container of this kind.
+pub(crate) fn unpack(bytes: &[u8], expected: SavedKind, newest: u16) -> Result<(u16, &[u8]), SavedFault> {
     fn take<const N: usize>(rest: &mut &[u8]) -> Result<[u8; N], SavedFault> {
         let (field, after) = rest.split_first_chunk().ok_or(SavedFault::Truncated)?;
         *rest = after;
@@ -98,7 +98,7 @@ pub(crate) fn unpack(bytes: &[u8], expected: SavedKind, newest: u16) -> Result<&
     }
     match SavedKind::marked_in(bytes) {
         Some(found) if found != expected => Err(SavedFault::OtherKind { found, expected }),
-        Some(_) if version <= newest => Ok(rest),
+        Some(_) if version <= newest => Ok((version, rest)),
         _ => Err(SavedFault::Newer),
     }
 }
@@ -109,11 +109,11 @@ mod tests {
 
     #[test]
     fn each_fault_is_told_apart() {
-        fn open(bytes: &[u8]) -> Result<&[u8], SavedFault> {
+        fn open(bytes: &[u8]) -> Result<(u16, &[u8]), SavedFault> {
             unpack(bytes, SavedKind::Model, 2)
         }
         let bytes = pack(SavedKind::Model, 2, b"ink");
-        assert_eq!(open(&bytes), Ok(&b"ink"[..]));
+        assert_eq!(open(&bytes), Ok((2, &b"ink"[..])));
         assert_eq!(open(b"{\"strokes\": []}"), Err(SavedFault::Foreign(SavedKind::Model)));
         assert_eq!(unpack(&bytes, SavedKind::Model, 1), Err(SavedFault::Newer));
         assert!(matches!(unpack(&bytes, SavedKind::Gallery, 2), Err(SavedFault::OtherKind { .. })));

@@ -23,6 +23,11 @@ pub trait Saved: Serialize + DeserializeOwned {
     /// Checks what later code relies on (sizes that must agree, indices in range), so that no file can cause a panic.
     fn check(&self) -> Result<(), String>;
 
+    /// Adds what a checked value of an earlier format `version` lacks.
+    fn migrated(self, _version: u16) -> Result<Self> {
+        Ok(self)
+    }
+
     /// The file's bytes.
     fn to_bytes(&self) -> Vec<u8> {
         pack(
@@ -34,11 +39,11 @@ pub trait Saved: Serialize + DeserializeOwned {
 
     /// Opens a file's bytes.
     fn from_bytes(bytes: &[u8]) -> Result<Self, SavedFault> {
-        let payload = unpack(bytes, Self::KIND, Self::VERSION)?;
+        let (version, payload) = unpack(bytes, Self::KIND, Self::VERSION)?;
         let value: Self =
             rmp_serde::from_slice(payload).map_err(|fault| SavedFault::Inconsistent(fault.to_string()))?;
         value.check().map_err(SavedFault::Inconsistent)?;
-        Ok(value)
+        value.migrated(version).map_err(|fault| SavedFault::Inconsistent(fault.to_string()))
     }
 
     /// Saves whole or not at all. Without `force`, it replaces only an undamaged saved file of this kind.
@@ -60,7 +65,7 @@ pub trait Saved: Serialize + DeserializeOwned {
 }
 
 macro_rules! saved {
-    ($name:ident, version $version:literal) => {
+    ($name:ident, version $version:literal $(, $migrated:item)?) => {
         impl Saved for $name {
             const KIND: SavedKind = SavedKind::$name;
             const VERSION: u16 = $version;
@@ -68,12 +73,20 @@ macro_rules! saved {
             fn check(&self) -> Result<(), String> {
                 $name::check(self)
             }
+
+            $($migrated)?
         }
     };
 }
 
 saved!(Model, version 1);
-saved!(Gallery, version 1);
+saved!(
+    Gallery,
+    version 2,
+    fn migrated(self, version: u16) -> Result<Self> {
+        if version == 1 { self.completed() } else { Ok(self) }
+    }
+);
 // In version 1 a network's layers also state the size of their input, which is not read.
 saved!(Recognizer, version 2);
 // In version 1 a profile does not name its writer.

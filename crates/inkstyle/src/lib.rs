@@ -39,7 +39,7 @@
 //!
 //! let corpus = Population { writers: 6, words: 15, samples_per_class: 0, ..Population::default() }.corpus();
 //! let (questioned, known) = corpus.samples.split_at(5);
-//! let gallery = Gallery::enroll(known, GallerySettings::default(), &Silent)?;
+//! let gallery = Gallery::enroll(known, GallerySettings { effort: 0.1, ..Default::default() }, &Silent)?;
 //! assert_eq!(gallery.identify(questioned).candidates[0].writer, questioned[0].writer);
 //! # Ok::<(), inkstyle::Error>(())
 //! ```
@@ -108,7 +108,9 @@ pub mod strokes {
 
 /// Naming a writer, and weighing the evidence.
 pub mod writers {
-    pub use inkstyle_core::writers::{Calibration, Comparison, Gallery, GallerySettings, Identification, Verdict};
+    pub use inkstyle_core::writers::{
+        Calibration, Changes, Comparison, Gallery, GallerySettings, Identification, Verdict, Withheld,
+    };
 }
 
 /// Naming characters, and learning the writer while doing so.

@@ -1,77 +1,93 @@
 use std::path::PathBuf;
 
 use inkstyle_core::Error;
-use inkstyle_core::base::{counted, some_of};
-use inkstyle_core::writers::Gallery;
-use inkstyle_report::evidence::{self, ratio, support};
+use inkstyle_core::base::some_of;
+use inkstyle_core::writers::{Comparison, Explanation, Gallery};
+use inkstyle_report::evidence::{self, ComparisonLine, Statement, ratio};
 use inkstyle_storage::{FileKind, Saved, Seal};
-use serde_json::json;
 
-use super::evidence::{sources, warn_of_copies};
+use super::evidence::{print, record};
 use crate::context::Context;
 use crate::input::Reading;
 
 #[derive(clap::Args)]
+#[command(override_usage = "inkstyle compare [OPTIONS] [GALLERY] <A> <B>")]
 pub struct Arguments {
-    /// What `enroll` wrote; its writers stand for the population
-    gallery: PathBuf,
-    /// One ink: a file, a folder, or - for standard input
-    a: PathBuf,
-    /// The other ink
-    b: PathBuf,
-    /// Also write a page that shows the shapes behind the answer
+    /// What `enroll` wrote, whose writers stand for the population; then the two inks, each a file, a folder, or - for
+    /// standard input. Without a gallery there is no ratio
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also write a page that shows the two inks, and the shapes behind the answer
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
 }
 
+#[derive(serde::Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    answer: ComparisonLine<'a>,
+    skipped: usize,
+}
+
 impl Arguments {
     pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
-        if self.a == self.b && self.a.as_os_str() == "-" {
-            return Err(Error::Settings("only one of A and B can be standard input".into()).into());
-        }
-        let paths = [self.a, self.b];
-        let page = FileKind::Sealed(Seal::Page("evidence"));
-        let report = self.report.map(|path| self.reading.output(&paths, &path, page, context)).transpose()?;
-        let gallery = Gallery::load(&self.gallery)?;
-        self.reading.ignores_writers = true;
-        let (sides, terminal) = (self.reading.read_apart(&paths, context)?, &context.terminal);
-        for (path, writers) in paths.iter().zip(&sides).map(|(path, side)| (path.display(), side.writers())) {
-            if writers.len() > 1 {
-                let writers = some_of(&writers);
-                terminal.warn(format!("{path} names several writers ({writers}); its ink is taken for one person's"));
+        let (gallery_path, paths) = match &self.paths[..] {
+            [.., a, b] if a == b && a.as_os_str() == "-" => {
+                return Err(Error::Settings("only one of A and B can be standard input".into()).into());
             }
+            [gallery @ .., a, b] if gallery.len() < 2 => (gallery.first(), [a.clone(), b.clone()]),
+            _ => return Err(Error::Settings("compare takes a gallery and two inks, or two inks alone".into()).into()),
+        };
+        let page = FileKind::Sealed(Seal::Page("evidence"));
+        let report = self.report.map(|path| self.reading.output(&self.paths, &path, page, context)).transpose()?;
+        let gallery = gallery_path.map(Gallery::load).transpose()?;
+        self.reading.ignores_writers = true;
+        let (mut sides, terminal) = (self.reading.read_apart(&paths, context)?, &context.terminal);
+        let names = paths.each_ref().map(|path| path.display().to_string());
+        for (name, side) in names.iter().zip(&mut sides).filter(|(_, side)| side.writers().len() > 1) {
+            let warning = format!(
+                "{name} names several writers ({}); its ink is taken for one person's",
+                some_of(&side.writers())
+            );
+            terminal.warn(&warning);
+            side.warnings.push(warning.into());
         }
-        let comparison = gallery.compare(&sides[0], &sides[1], terminal)?;
-        warn_of_copies(&comparison.identical, context);
+        let (a, b) = (&sides[0], &sides[1]);
+        let comparison = match &gallery {
+            Some(gallery) => gallery.compare(a, b, terminal)?,
+            None => Comparison::without_gallery(a, b),
+        };
+        if let Some(copy) = comparison.identical.first() {
+            terminal.warn(format_args!("identical ink is not weighed, such as {}, which both sides have", copy.sample));
+        }
         if let Some(mut report) = report {
-            let explanation = gallery.explain_comparison(&sides[0], &sides[1], terminal)?;
-            let sources = sources(&self.gallery, &gallery, &[("A", &sides[0]), ("B", &sides[1])])?;
-            report.write_text(&evidence::comparison(&comparison, &explanation, &sources))?;
+            let explanation = match &gallery {
+                Some(gallery) => gallery.explain_comparison(a, b, &comparison, terminal)?,
+                None => Explanation::side_by_side(a, b),
+            };
+            let known = gallery_path.map(PathBuf::as_path).zip(gallery.as_ref());
+            let record = record(known, &[("A", a), ("B", b)], &self.reading, context)?;
+            report.write_text(&evidence::comparison(
+                &comparison,
+                &explanation,
+                [&names[0], &names[1]],
+                gallery.as_ref(),
+                &record,
+            ))?;
         }
         if context.json {
-            return Ok(terminal.json_lines([json!({
-                "log10_lr": comparison.evidence.log10_lr,
-                "calibration": comparison.calibration,
-                "at_bound": comparison.evidence.at_bound,
-                "population": comparison.population,
-                "left_out": comparison.left_out,
-                "words": comparison.words,
-                "identical": comparison.identical,
-            })])?);
+            let answer = ComparisonLine::new(&comparison, gallery.as_ref());
+            return Ok(terminal.json_lines([Line { answer, skipped: a.skipped.len() + b.skipped.len() }])?);
         }
-        let left_out = if comparison.left_out.is_empty() {
-            String::new()
-        } else {
-            format!(", without {}", some_of(&comparison.left_out))
-        };
-        let rows = [
-            ("log10 LR", ratio(comparison.evidence)),
-            ("meaning", support(comparison.evidence)),
-            ("calibration", comparison.calibration.to_string()),
-            ("population", counted(comparison.population, "writer") + &left_out),
-        ];
-        Ok(terminal.table(&[], rows.map(|(name, value)| vec![name.into(), value]))?)
+        let [a, b] = names;
+        terminal.table(
+            &[],
+            [("A", a), ("B", b), ("log10 LR", ratio(comparison.evidence))]
+                .map(|(name, value)| vec![name.into(), value]),
+        )?;
+        terminal.line("")?;
+        Ok(print(&Statement::of_comparison(&comparison, gallery.as_ref()), context)?)
     }
 }

@@ -6,8 +6,10 @@ use inkstyle_core::ink::{Kind, SplitBy};
 use inkstyle_report::evidence::{self, FigureTable};
 use serde::Serialize;
 
+use super::evidence::{describe, record};
 use crate::context::Context;
-use crate::input::{Input, choice};
+use crate::input::{Input, choice, listed};
+use inkstyle_core::writers::GallerySettings;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,6 +24,9 @@ pub struct Arguments {
     /// Evaluate only the 1994 paper's stroke histograms
     #[arg(long)]
     paper: bool,
+    /// How long each gallery's encoder trains, as a multiple of the usual; 0 leaves it out
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0)]
+    effort: f32,
     /// Also write a page with the plots
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -45,10 +50,16 @@ impl Arguments {
             split_by: self.split_by,
             paper_only: self.paper,
             seed: context.seed,
+            effort: self.effort,
         };
         let evaluations = WriterEvaluation::run(&corpus, &settings, terminal)?;
         if let Some(mut report) = report {
-            report.write_text(&evidence::evaluation(&evaluations, &settings))?;
+            let mut record = record(None, &[("Data", &corpus)], &self.input.reading, context)?;
+            let enrolled =
+                self.enroll.map_or("20 words or 60 characters".into(), |most| format!("{most} words or characters"));
+            let method = describe(GallerySettings { paper: self.paper, seed: context.seed, effort: self.effort });
+            record.settings = vec![method, format!("up to {enrolled} enrolled for each writer")];
+            report.write_text(&evidence::evaluation(&evaluations, &settings, &listed(&self.input.data), &record))?;
         }
         for evaluation in &evaluations {
             let table = FigureTable::of(evaluation);

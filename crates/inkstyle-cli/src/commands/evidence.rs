@@ -1,4 +1,4 @@
-//! What `identify` and `compare` share.
+//! What `identify`, `compare` and `evaluate writers` share.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,36 +6,65 @@ use std::path::Path;
 use inkstyle_core::Error;
 use inkstyle_core::base::counted;
 use inkstyle_core::ink::Corpus;
-use inkstyle_core::writers::{Gallery, IdenticalInk};
-use inkstyle_report::evidence::{Source, Sources, digest, ink_digest};
+use inkstyle_core::writers::{Gallery, GallerySettings};
+use inkstyle_report::evidence::{Record, Source, Statement, digest, ink_digest};
 
 use crate::context::Context;
+use crate::input::Reading;
+use crate::wording::worded;
 
-pub fn warn_of_copies<'a>(copies: impl IntoIterator<Item = &'a IdenticalInk>, context: &Context) {
-    let mut copies = copies.into_iter();
-    let Some(IdenticalInk { sample, same_as, writer }) = copies.next() else { return };
-    let more =
-        Some(copies.count()).filter(|&more| more > 0).map_or(String::new(), |more| format!(" (and {more} more)"));
-    context.terminal.warn(format_args!(
-        "identical ink: {sample} is a copy of {same_as} by {writer}{more}; a ratio that rests on a copy says nothing about the hand"
-    ));
+/// The finding, then each reason and caution as a paragraph.
+pub fn print(statement: &Statement, context: &Context) -> std::io::Result<()> {
+    let cautions = Some(statement.cautions.join(" ")).filter(|cautions| !cautions.is_empty());
+    context.terminal.line(&statement.finding)?;
+    statement
+        .reasons
+        .iter()
+        .chain(&cautions)
+        .try_for_each(|text| context.terminal.line("").and(context.terminal.line(text)))
 }
 
-/// The gallery and each ink, by their sums, with the settings.
-pub fn sources(path: &Path, gallery: &Gallery, inks: &[(&'static str, &Corpus)]) -> anyhow::Result<Sources> {
-    let file = |role: &'static str, path: &Path| -> inkstyle_core::Result<Source> {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        Ok(Source { role, name, sha256: digest(&std::fs::read(path).map_err(Error::io(path))?) })
+pub fn describe(GallerySettings { paper, seed, effort }: GallerySettings) -> String {
+    if paper {
+        format!("the paper's method, seed {seed}")
+    } else {
+        format!("the default method, seed {seed}, effort {effort}")
+    }
+}
+
+/// The gallery and each ink by their sums, with all that the reading was told and found.
+pub fn record(
+    gallery: Option<(&Path, &Gallery)>,
+    inks: &[(&'static str, &Corpus)],
+    reading: &Reading,
+    context: &Context,
+) -> anyhow::Result<Record> {
+    let file = |(role, path): (&'static str, &Path)| -> inkstyle_core::Result<Source> {
+        Ok(Source {
+            role,
+            name: path.display().to_string(),
+            sha256: digest(&std::fs::read(path).map_err(Error::io(path))?),
+        })
     };
-    let mut inputs = vec![file("Gallery", path)?];
+    let mut record = Record { options: context.options.clone(), ..Record::default() };
+    if let Some((path, gallery)) = gallery {
+        let writers = counted(gallery.writers().len(), "writer");
+        record.settings.push(format!("a gallery of {writers}, learnt by {}", describe(gallery.settings())));
+        record.inputs.push(file(("Gallery", path))?);
+    }
     for &(role, corpus) in inks {
         let paths: BTreeSet<&Path> = corpus.samples.iter().map(|sample| Path::new(&*sample.origin.file)).collect();
         // Standard input and pipes cannot be read again; the sum of the ink covers them.
         for path in paths.into_iter().filter(|path| path.is_file()) {
-            inputs.push(file(role, path)?);
+            record.inputs.push(file((role, path))?);
         }
         let name = format!("the ink as read ({})", counted(corpus.samples.len(), "sample"));
-        inputs.push(Source { role, name, sha256: ink_digest(&corpus.samples) });
+        record.inputs.push(Source { role, name, sha256: ink_digest(&corpus.samples) });
+        record.skipped.extend(corpus.skipped.iter().map(|problem| worded(&problem.located())));
+        record.warnings.extend(corpus.warnings.iter().map(|warning| format!("{role}: {}", worded(warning))));
     }
-    Ok(Sources { inputs, settings: gallery.settings(), writers: gallery.writers().len() })
+    for list in reading.lists().filter(|(_, path)| path.is_file()) {
+        record.inputs.push(file(list)?);
+    }
+    Ok(record)
 }

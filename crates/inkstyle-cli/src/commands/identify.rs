@@ -3,12 +3,11 @@ use std::path::PathBuf;
 
 use inkstyle_core::ink::Sample;
 use inkstyle_core::writers::{Gallery, Identification};
-use inkstyle_report::evidence::{self, Query, ratio};
+use inkstyle_report::evidence::{self, IdentificationLine, Query, Statement, outcome, ratio, summary};
 use inkstyle_storage::Saved;
 use rayon::prelude::*;
-use serde_json::json;
 
-use super::evidence::{sources, warn_of_copies};
+use super::evidence::{print, record};
 use crate::context::Context;
 use crate::input::Input;
 
@@ -32,6 +31,15 @@ pub struct Arguments {
     report: Option<PathBuf>,
 }
 
+#[derive(serde::Serialize)]
+struct Line<'a> {
+    query: &'a str,
+    #[serde(flatten)]
+    answer: IdentificationLine<'a>,
+    /// In the whole run.
+    skipped: usize,
+}
+
 impl Arguments {
     pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
         let report = self.input.page(self.report.as_deref(), "evidence", context)?;
@@ -50,33 +58,39 @@ impl Arguments {
             answer
         };
         let answers: Vec<Identification> = queries.par_iter().map(identify).collect();
-        warn_of_copies(answers.iter().flat_map(|answer| &answer.identical), context);
+        if let Some(copy) = answers.iter().find_map(|answer| answer.identical.first()) {
+            context
+                .terminal
+                .warn(format_args!("identical ink is not weighed, such as {}, which the gallery has", copy.sample));
+        }
         if let Some(mut report) = report {
             let mut shown = Vec::new();
             for ((name, samples), answer) in queries.iter().zip(&answers) {
-                let explanation =
-                    (shown.len() < MOST_EXPLAINED).then(|| gallery.explain(samples, &answer.candidates[0].writer));
+                let explanation = (shown.len() < MOST_EXPLAINED).then(|| gallery.explain(samples, answer));
                 shown.push(Query { name, answer, explanation: explanation.transpose()? });
             }
-            let sources = sources(&self.gallery, &gallery, &[("Questioned", &corpus)])?;
-            report.write_text(&evidence::identification(&shown, &sources))?;
+            let record =
+                record(Some((&self.gallery, &gallery)), &[("Questioned", &corpus)], &self.input.reading, context)?;
+            report.write_text(&evidence::identification(&shown, &gallery, &record))?;
         }
         let named = queries.iter().map(|(name, _)| *name).zip(&answers);
         if context.json {
-            return Ok(context.terminal.json_lines(named.map(|(name, answer)| {
-                json!({
-                    "query": name,
-                    "candidates": answer.candidates,
-                    "match": answer.matched(),
-                    "calibration": answer.calibration,
-                    "verdict": answer.verdict,
-                    "words": answer.words,
-                    "identical": answer.identical,
-                })
-            }))?);
+            let skipped = corpus.skipped.len();
+            let line = |(query, answer)| Line { query, answer: IdentificationLine::new(answer, &gallery), skipped };
+            return Ok(context.terminal.json_lines(named.map(line))?);
         }
-        let header = ["query", "rank", "writer", "log10 LR", "match", "calibration"];
-        Ok(context.terminal.table(&header, named.flat_map(|(name, answer)| rows(name, answer)))?)
+        let header = ["query", "rank", "writer", "log10 LR", "finding"];
+        context.terminal.table(&header, named.flat_map(|(name, answer)| rows(name, answer)))?;
+        context.terminal.line("")?;
+        let mut statements = answers.iter().map(|answer| Statement::of_identification(answer, &gallery));
+        let mut statement = statements.next().unwrap_or_default();
+        if answers.len() > 1 {
+            let cautions = statements.map(|other| other.cautions).chain([statement.cautions]).max_by_key(Vec::len);
+            let reasons = vec!["--report or --json gives the reasons for each.".into()];
+            statement =
+                Statement { finding: summary(&answers), reasons, cautions: cautions.unwrap_or_default(), ..statement };
+        }
+        Ok(print(&statement, context)?)
     }
 }
 
@@ -87,8 +101,8 @@ fn rows(name: &str, answer: &Identification) -> Vec<Vec<String>> {
             vec![String::new(), rank.to_string(), candidate.writer.to_string(), ratio(candidate.evidence)]
         })
         .collect();
-    let matched = answer.matched().map_or_else(|| format!("none: {}", answer.verdict), ToString::to_string);
+
     rows[0][0] = name.to_owned();
-    rows[0].extend([matched, answer.calibration.to_string()]);
+    rows[0].push(outcome(answer));
     rows
 }

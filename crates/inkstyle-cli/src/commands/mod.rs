@@ -49,7 +49,7 @@ pub enum Command {
     Enroll(enroll::Arguments),
     /// Rank the known writers for each query, with the weight of evidence
     Identify(identify::Arguments),
-    /// Weigh whether two inks have one writer, with a gallery as the population
+    /// Weigh whether two inks have one writer, with a gallery as the population, or show them side by side
     Compare(compare::Arguments),
     /// Learn characters from labelled samples
     Train(train::Arguments),

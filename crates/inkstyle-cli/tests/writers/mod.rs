@@ -28,7 +28,7 @@ fn enrolled() -> Desk {
     ] {
         desk.save(name, &Corpus::from_iter(part(writers, words)));
     }
-    desk.run("enroll known.jsonl -o gallery", 0);
+    desk.run("enroll known.jsonl -o gallery --effort 0.2", 0);
     desk
 }
 
@@ -58,10 +58,36 @@ fn identify_answers_each_query_and_draws_why() {
             .iter()
             .all(|name| page.contains(&inkstyle_report::evidence::digest(&desk.bytes(name))))
     );
-    assert!(page.contains("Query synthetic-002") && page.contains("speak against"));
+    assert!(page.contains("2 of 2 queries got a match") && page.contains("Query “synthetic-002”"));
+    let printed = desk.run("identify gallery asked.jsonl --where writer=synthetic-002", 0).out;
+    for sentence in [&answers[1]["finding"], &answers[1]["reasons"][0], &answers[1]["cautions"][0]] {
+        assert!(
+            [&page, &printed].iter().all(|text| text.replace("&#39;", "'").contains(sentence.as_str().unwrap())),
+            "{sentence}"
+        );
+    }
+    assert!(answers[1]["synthetic_gallery"] == true && printed.contains("writers are synthetic"));
     assert_eq!(desk.json("identify gallery asked.jsonl --one-query")[0]["words"], 10);
-    assert!(desk.run("identify gallery later.jsonl", 0).out.contains("none: probably not enrolled"));
-    assert!(desk.run("identify gallery known.jsonl", 0).err.contains("identical ink"));
+    let stranger = desk.run("identify gallery later.jsonl", 0).out;
+    assert!(stranger.contains("no match: ") && !stranger.contains("times as likely"), "{stranger}");
+    let copy = desk.run("identify gallery known.jsonl --json", 0);
+    assert!(copy.err.contains("identical ink") && copy.json().iter().all(|answer| answer["verdict"] == "copy"));
+}
+
+#[test]
+fn a_page_records_all_that_decides_its_answer() {
+    let desk = enrolled();
+    std::fs::create_dir(desk.path("other")).unwrap();
+    desk.write("other/new.jsonl", desk.read("later.jsonl") + "{\"strokes\": 3}\n");
+    desk.run("compare gallery new.jsonl other/new.jsonl --y-axis up --where id!=synthetic-007-1 --report why.html", 0);
+    let page = page(&desk, "why.html");
+    for recorded in
+        ["--y-axis up", "--where id!=synthetic-007-1", "B: other/new.jsonl", "other/new.jsonl:6", "could not be read"]
+    {
+        assert!(page.contains(recorded), "{recorded}");
+    }
+    desk.run("identify gallery asked.jsonl --one-query --report why.html", 0);
+    assert!(desk.read("why.html").contains("--one-query"));
 }
 
 #[test]
@@ -108,8 +134,14 @@ fn compare_weighs_two_inks() {
     assert!(
         same["log10_lr"].as_f64().unwrap() > 0.0 && same["calibration"] == "same-session" && same["population"] == 6
     );
-    assert!(page(&desk, "why.html").contains("from one writer as from two"));
-    assert!(desk.run("compare gallery new.jsonl new.jsonl", 0).err.contains("identical ink"));
+    assert!(page(&desk, "why.html").contains("support for the hypothesis that A and B have the same writer"));
+    for (line, why) in [("gallery new.jsonl new.jsonl", "copy"), ("new.jsonl later.jsonl", "no-gallery")] {
+        let answer = desk.json(&format!("compare {line} --report why.html")).remove(0);
+        assert_eq!([&answer["log10_lr"], &answer["withheld"]], [&Value::Null, &json!(why)]);
+        let page = page(&desk, "why.html");
+        assert!(page.contains("No ratio") && page.contains("A: new.jsonl") && !page.contains("times as likely"));
+    }
+    desk.run("compare new.jsonl", 2);
 }
 
 #[test]
@@ -134,13 +166,14 @@ fn compare_takes_one_list_of_exclusions_for_both_inks() {
 #[test]
 fn evaluate_prints_both_methods_and_warns_of_a_shared_sitting() {
     let desk = enrolled();
-    let outcome = desk.run("evaluate writers known.jsonl --json --report plots.html", 0);
+    let outcome = desk.run("evaluate writers known.jsonl --effort 0.05 --json --report plots.html", 0);
     let rows: Vec<Value> =
         outcome.json().iter().map(|row| json!([row["method"], row["size"], row["queries"]])).collect();
     assert_eq!(json!(rows), json!([["default", 1, 42], ["default", 2, 18], ["paper", 1, 42], ["paper", 2, 18]]));
-    assert!(outcome.err.contains("share a sitting") && page(&desk, "plots.html").contains("top-1 %"));
+    assert!(outcome.err.contains("share a sitting"));
+    assert!(["top-1 %", "known.jsonl", "--effort 0.05"].iter().all(|text| page(&desk, "plots.html").contains(text)));
     desk.write("copy.jsonl", desk.bytes("known.jsonl"));
-    assert_eq!(desk.run("evaluate writers known.jsonl copy.jsonl --json", 0).out, outcome.out);
+    assert_eq!(desk.run("evaluate writers known.jsonl copy.jsonl --effort 0.05 --json", 0).out, outcome.out);
     assert!(desk.run("evaluate writers known.jsonl --split-by session", 1).err.contains("two sessions"));
 }
 

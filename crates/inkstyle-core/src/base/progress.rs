@@ -47,3 +47,12 @@ impl Progress for Round<'_> {
         self.progress.cancelled()
     }
 }
+
+/// For a part of a job that reports by itself: shows nothing, but is cancelled with the job.
+pub(crate) struct Unseen<'a>(pub &'a dyn Progress);
+
+impl Progress for Unseen<'_> {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
+    }
+}

@@ -1,5 +1,6 @@
 //! One convolution, as a gathering of patches and a matrix product (im2col).
 
+use fearless_simd::{Level, dispatch};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
@@ -71,9 +72,13 @@ pub(super) struct Pass {
     pub output: Frames,
 }
 
+/// Multiplying is several times faster than dividing.
+const THIRD: f32 = 1.0 / 3.0;
+
 /// Hard-swish is `sum * gate(sum)`: a rectifier with a rounded corner.
+#[inline(always)]
 fn gate(sum: f32) -> f32 {
-    (sum / 3.0 + 0.5).clamp(0.0, 1.0)
+    (sum * THIRD + 0.5).clamp(0.0, 1.0)
 }
 
 impl Convolution {
@@ -148,8 +153,10 @@ impl Convolution {
             patches[to..to + length].copy_from_slice(&input.values[from..from + length]);
         });
         affine(patches, &self.weights, &self.biases, sums);
-        output.values.clear();
-        output.values.extend(sums.iter().map(|&sum| sum * gate(sum)));
+        output.values.resize(sums.len(), 0.0);
+        dispatch!(Level::new(), _simd => for (value, &sum) in output.values.iter_mut().zip(sums.iter()) {
+            *value = sum * gate(sum);
+        });
         if self.is_residual() {
             add_scaled(&mut output.values, 1.0, &input.values);
         }
@@ -157,9 +164,9 @@ impl Convolution {
 
     /// Finds the gradients of weights and biases from `slopes`, that of the output.
     pub fn find_gradient(&self, pass: &mut Pass, slopes: &[f32], gradient: &mut Gradient) {
-        for (sum, slope) in pass.sums.iter_mut().zip(slopes) {
-            *sum = slope * (gate(*sum) + if sum.abs() < 1.5 { *sum / 3.0 } else { 0.0 });
-        }
+        dispatch!(Level::new(), _simd => for (sum, slope) in pass.sums.iter_mut().zip(slopes) {
+            *sum = slope * (gate(*sum) + if sum.abs() < 1.5 { *sum * THIRD } else { 0.0 });
+        });
         gradient.set(&pass.patches, &pass.sums, &self.weights);
     }
 

@@ -8,4 +8,4 @@ mod training;
 
 pub use convolution::{Frames, LayerPlan};
 pub use network::{Activity, Network, Readout};
-pub use training::{Lessons, Trainer};
+pub use training::{Lessons, Recipe, Trainer};

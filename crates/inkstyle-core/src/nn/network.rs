@@ -27,7 +27,7 @@ pub struct Network {
     readout: Readout,
 }
 
-/// The values of a batch at every stage, kept for the way back and to spare allocations. It serves one network.
+/// The values of a batch at every stage, kept for the way back and to spare allocations. It serves networks of one shape.
 #[derive(Default)]
 pub struct Activity {
     /// The batch, which the caller fills.
@@ -82,6 +82,22 @@ impl Network {
     /// Multiplies every score.
     pub fn sharpen(&mut self, factor: f32) {
         self.weights.values_mut().iter_mut().chain(&mut self.biases).for_each(|value| *value *= factor);
+    }
+
+    /// Drops the scores past those that `kept` covers, centres the kept ones on their mean, and makes the others 0.
+    pub fn keep_scores(&mut self, kept: &[bool]) {
+        let count = kept.iter().filter(|&&kept| kept).count().max(1) as f32;
+        let centred = |row: &[f32]| {
+            let mean = row.iter().zip(kept).filter(|(_, kept)| **kept).map(|(value, _)| value).sum::<f32>() / count;
+            Vec::from_iter(row.iter().zip(kept).map(|(value, &kept)| if kept { value - mean } else { 0.0 }))
+        };
+        self.weights = Matrix::from_rows(kept.len(), self.weights.iter_rows().map(centred));
+        self.biases = centred(&self.biases);
+    }
+
+    /// The same weights with another readout.
+    pub fn with_readout(self, readout: Readout) -> Self {
+        Self { readout, ..self }
     }
 
     /// Finds the embeddings and scores of the activity's input.

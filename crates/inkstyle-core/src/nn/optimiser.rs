@@ -25,9 +25,12 @@ impl Muon {
             *momentum = Self::MOMENTUM * *momentum + slope;
             Self::MOMENTUM * *momentum + slope
         }));
-        let side = weights.columns();
+        // The Gram matrix of the shorter side gives the same step for less work.
+        let (columns, is_wide) = (weights.columns(), weights.rows() < weights.columns());
+        let side = columns.min(weights.rows());
         for (round, [linear, cubic, quintic]) in Self::POLYNOMIALS.into_iter().enumerate() {
-            multiply(rows_of(step, side).transpose(), rows_of(step, side), gram);
+            let tall = if is_wide { rows_of(step, columns).transpose() } else { rows_of(step, columns) };
+            multiply(tall.transpose(), tall, gram);
             // The Gram matrix's norm bounds the greatest singular value more tightly than the step's own.
             let norm = if round == 0 {
                 gram.iter().map(|&x| f64::from(x).powi(2)).sum::<f64>().sqrt().max(1e-20) as f32
@@ -39,7 +42,10 @@ impl Muon {
             let scale = norm.sqrt().recip();
             factor.iter_mut().zip(&*gram).for_each(|(value, gram)| *value = scale * (quintic * *value + cubic * gram));
             factor.iter_mut().step_by(side + 1).for_each(|value| *value += scale * linear);
-            multiply(rows_of(step, side), rows_of(factor, side), next);
+            match is_wide {
+                true => multiply(rows_of(factor, side), tall.transpose(), next),
+                false => multiply(tall, rows_of(factor, side), next),
+            }
             std::mem::swap(step, next);
         }
         let kept = 1.0 - rate * decay;

@@ -12,10 +12,24 @@ use crate::math::add_scaled;
 
 /// A batch is always split this many ways, so that its sums do not depend on the thread count.
 const SHARDS: usize = 4;
-/// The share of an embedding that is hidden from the scores, so that no score leans on one feature.
-const DROPOUT: f32 = 0.3;
+
 /// The learning rates rise over these first steps, and then fall to 0 in a straight line.
 const WARM_UP_STEPS: f32 = 20.0;
+
+/// How a network is trained.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// The items that it is shown in all.
+    pub items: usize,
+    /// The items in one step of descent; rounded down to a multiple of 4.
+    pub batch: usize,
+    /// The share of an embedding that is hidden from the scores, so that no score leans on one feature.
+    pub dropout: f32,
+    /// The greatest learning rate of the convolutions' weights.
+    pub muon_rate: f32,
+    /// That of the biases and the linear layer.
+    pub adam_rate: f32,
+}
 
 /// What a network is to learn.
 pub trait Lessons: Sync {
@@ -36,7 +50,7 @@ pub struct Trainer<'a, L> {
     lessons: &'a L,
     random: Random,
     shards: Vec<Shard>,
-    shard_size: usize,
+    recipe: Recipe,
     /// For each convolution's weights and biases.
     optimisers: Vec<(Muon, Adam)>,
     /// The same for the linear layer.
@@ -54,23 +68,22 @@ struct Shard {
 }
 
 impl<'a, L: Lessons> Trainer<'a, L> {
-    /// The whole training will show the network this many `items`.
-    pub fn new(network: Network, lessons: &'a L, items: usize, mut random: Random) -> Self {
+    /// Starts from the network's weights as they are.
+    pub fn new(network: Network, lessons: &'a L, recipe: Recipe, mut random: Random) -> Self {
         let shard = |_| Shard {
             random: seeded(random.random(), "shard"),
             activity: Activity::default(),
             gradients: vec![Gradient::default(); network.layers.len() + 1],
             kept: Vec::new(),
         };
-        // A short training takes small batches, so that it still has some hundreds of steps.
-        let shard_size = (items / 3000).clamp(16, 48);
+        let recipe = Recipe { batch: SHARDS * (recipe.batch / SHARDS).max(1), ..recipe };
         Self {
             shards: (0..SHARDS).map(shard).collect(),
             optimisers: network.layers.iter().map(|_| Default::default()).collect(),
             last_optimisers: Default::default(),
-            steps: items.div_ceil(SHARDS * shard_size),
+            steps: recipe.items.div_ceil(recipe.batch),
             steps_done: 0,
-            shard_size,
+            recipe,
             network,
             lessons,
             random,
@@ -80,7 +93,7 @@ impl<'a, L: Lessons> Trainer<'a, L> {
     /// Trains until `share` of the items are seen, one [`Progress`] step an item. `frequencies` says how often each
     /// sample comes up in an epoch; one at least must be 1 or more.
     pub fn train_until(&mut self, share: f32, frequencies: &[f32], progress: &dyn Progress) -> Result<()> {
-        let (batch_size, mut queue) = (SHARDS * self.shard_size, Vec::new());
+        let (batch_size, mut queue) = (self.recipe.batch, Vec::new());
         while (self.steps_done as f32) < share * self.steps as f32 {
             while queue.len() < batch_size {
                 for (sample, frequency) in frequencies.iter().enumerate() {
@@ -89,8 +102,9 @@ impl<'a, L: Lessons> Trainer<'a, L> {
                 queue.shuffle(&mut self.random);
             }
             let (batch, done) = (queue.split_off(queue.len() - batch_size), self.steps_done as f32 / self.steps as f32);
-            let shards = self.shards.par_iter_mut().zip(batch.par_chunks(self.shard_size));
-            shards.for_each(|(shard, samples)| shard.find_gradients(&self.network, self.lessons, samples, done));
+            let shards = self.shards.par_iter_mut().zip(batch.par_chunks(batch_size / SHARDS));
+            let (network, lessons, dropout) = (&self.network, self.lessons, self.recipe.dropout);
+            shards.for_each(|(shard, samples)| shard.find_gradients(network, lessons, samples, done, dropout));
             self.steps_done += 1;
             self.descend((1.0 - done).min(self.steps_done as f32 / WARM_UP_STEPS));
             progress.step(batch_size as u64)?;
@@ -105,7 +119,7 @@ impl<'a, L: Lessons> Trainer<'a, L> {
             add_scaled(&mut total.gradients[layer].weights, 1.0, &term.weights);
             add_scaled(&mut total.gradients[layer].biases, 1.0, &term.biases);
         }
-        let (muon_rate, adam_rate) = (0.05 * pace, 0.006 * pace);
+        let (muon_rate, adam_rate) = (self.recipe.muon_rate * pace, self.recipe.adam_rate * pace);
         let Network { layers, weights, biases, .. } = &mut self.network;
         let parts = layers.par_iter_mut().zip(&mut self.optimisers).zip(&total.gradients);
         parts.for_each(|((layer, (muon, adam)), gradient)| {
@@ -119,13 +133,20 @@ impl<'a, L: Lessons> Trainer<'a, L> {
 }
 
 impl Shard {
-    fn find_gradients(&mut self, network: &Network, lessons: &impl Lessons, samples: &[usize], done: f32) {
+    fn find_gradients(
+        &mut self,
+        network: &Network,
+        lessons: &impl Lessons,
+        samples: &[usize],
+        done: f32,
+        dropout: f32,
+    ) {
         let Self { random, activity, gradients, kept } = self;
         let targets = lessons.present(samples, done, random, &mut activity.input);
         network.embed(activity);
         kept.clear();
         for value in &mut activity.embeddings {
-            let factor = f32::from(random.random::<f32>() >= DROPOUT) / (1.0 - DROPOUT);
+            let factor = f32::from(random.random::<f32>() >= dropout) / (1.0 - dropout);
             *value *= factor;
             kept.push(factor);
         }

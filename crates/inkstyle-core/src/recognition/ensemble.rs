@@ -11,7 +11,7 @@ use super::views::View;
 use crate::base::{Progress, Random, Result, grouped, seeded};
 use crate::ink::PenPath;
 use crate::math::{Matrix, add_scaled, median, normalise, softmax};
-use crate::nn::{Activity, Trainer};
+use crate::nn::{Activity, Recipe, Trainer};
 
 /// A network is calibrated when this much of its training is done; it then learns the held-out samples too.
 const CALIBRATED_AT: f32 = 0.85;
@@ -52,7 +52,10 @@ impl Ensemble {
                 scaled
             };
             let lessons = DistortedCopies { examples, view, count: copies };
-            let mut trainer = Trainer::new(Classifier::untrained(view, classes, &mut random), &lessons, copies, random);
+            // A short training takes small batches, so that it still has some hundreds of steps.
+            let batch = (copies / 750).clamp(64, 192);
+            let recipe = Recipe { items: copies, batch, dropout: 0.3, muon_rate: 0.05, adam_rate: 0.006 };
+            let mut trainer = Trainer::new(Classifier::untrained(view, classes, &mut random), &lessons, recipe, random);
             trainer.train_until(CALIBRATED_AT, &scaled(0.0), progress)?;
             let sharpness = sharpness(&Classifier { view, network: trainer.network.clone() }, examples, &held_out);
             trainer.train_until(1.0, &scaled(CATCHING_UP), progress)?;

@@ -18,6 +18,13 @@ use crate::ink::{Attributes, Corpus, Ink, Kind, Recording, Sample};
 /// The `source` attribute of every synthetic writer.
 pub const SOURCE: &str = "synthetic";
 
+/// Whether an id is one that [`Population`] gives.
+pub(crate) fn is_writer(id: &str) -> bool {
+    id.strip_prefix(SOURCE)
+        .and_then(|rest| rest.strip_prefix('-'))
+        .is_some_and(|number| number.parse::<usize>().is_ok())
+}
+
 const WORDS: &str = "quiet river garden window yellow market forest bridge candle jacket winter harbour pencil orange \
     meadow violin puzzle ladder button silver thunder basket mirror valley copper saddle kitchen blanket journey \
     feather oxygen lantern whisper compass village morning breeze autumn pocket island castle ribbon cherry engine \

@@ -1,16 +1,17 @@
 //! The words of all writers, made ready to learn from.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::motion::Motion;
+use super::features::{FEATURES, features};
+use super::motion::{Motion, Pen};
 use super::record::Record;
-use crate::base::seeded;
+use crate::base::{seeded, spread};
 use crate::ink::distortion::on_another_day;
-use crate::ink::{Kind, Sample};
+use crate::ink::{Ink, Kind, Sample};
 
 /// With more words than this, variants would add more time than knowledge.
 const PLENTY: usize = 4000;
@@ -22,6 +23,13 @@ pub(crate) const FEW_WORDS: usize = 1000;
 pub(super) struct Writer {
     pub id: Arc<str>,
     pub records: Vec<Record>,
+}
+
+impl Writer {
+    /// With at most so many words, evenly spread.
+    pub fn shortened(&self, most: usize) -> Self {
+        Self { id: self.id.clone(), records: spread(&self.records, most) }
+    }
 }
 
 /// `writers` with more samples, by id. Ink that a writer has already is not added again: it would pass for proof
@@ -48,16 +56,27 @@ pub(super) fn drop_copies(records: &mut Vec<Record>) {
 pub(super) struct Word<'a> {
     pub record: &'a Record,
     pub motion: Motion,
+    unsmoothed: OnceLock<Vec<Pen>>,
+    features: OnceLock<[f32; FEATURES]>,
 }
 
 impl<'a> Word<'a> {
     pub fn all_of(records: impl IntoIterator<Item = &'a Record>) -> Vec<Self> {
         let records: Vec<&Record> = records.into_iter().collect();
-        records
-            .into_par_iter()
-            .with_min_len(8)
-            .map(|record| Self { record, motion: Motion::of(&record.ink()) })
-            .collect()
+        records.into_par_iter().with_min_len(8).map(|record| Self::new(record, &record.ink())).collect()
+    }
+
+    fn new(record: &'a Record, ink: &Ink) -> Self {
+        Self { record, motion: Motion::of(ink), unsmoothed: OnceLock::new(), features: OnceLock::new() }
+    }
+
+    /// The motion's points with nearly all of the fastest movement left in.
+    pub fn unsmoothed(&self) -> &[Pen] {
+        self.unsmoothed.get_or_init(|| Motion::unsmoothed(&self.record.ink()).points)
+    }
+
+    pub fn features(&self) -> &[f32; FEATURES] {
+        self.features.get_or_init(|| features(self.unsmoothed()))
     }
 
     /// Its weight in a mean: a long word says more than a short one, but not in proportion.
@@ -85,6 +104,8 @@ pub(super) struct Enrolment<'a> {
     /// The real words, then their variants.
     pub words: Vec<Word<'a>>,
     pub members: Members,
+    /// Other writers, whose ink only helps to train the encoder.
+    pub background: &'a [Writer],
     /// The number of real words.
     real: usize,
 }
@@ -97,7 +118,7 @@ impl<'a> Enrolment<'a> {
             (count - records.len()..count).collect()
         };
         let members = writers.clone().into_iter().map(indices).collect();
-        Self { members, words: Word::all_of(writers.into_iter().flatten()), real: count }
+        Self { members, background: &[], words: Word::all_of(writers.into_iter().flatten()), real: count }
     }
 
     /// Adds a variant of every word, unless there are plenty of real ones.
@@ -106,11 +127,17 @@ impl<'a> Enrolment<'a> {
         let variant = |index: usize| {
             let record = self.words[index].record;
             let ink = on_another_day(&record.ink(), &mut seeded(seed, &format!("variant {index}")));
-            Word { record, motion: Motion::of(&ink) }
+            Word::new(record, &ink)
         };
         let variants: Vec<Word<'a>> = (0..count).into_par_iter().map(variant).collect();
         self.words.extend(variants);
         self
+    }
+
+    /// One writer's real words.
+    pub fn words_of(&self, writer: usize) -> &[Word<'a>] {
+        let own = &self.members[writer];
+        &self.words[own.first().copied().unwrap_or(0)..][..own.len()]
     }
 
     pub fn is_small(&self) -> bool {
@@ -123,12 +150,12 @@ impl<'a> Enrolment<'a> {
     }
 
     /// Every third word of each writer. Comparisons learn from these how words vary, and are tried on the others.
-    pub fn background(&self) -> Members {
+    pub fn studied(&self) -> Members {
         self.members.iter().map(|own| own.iter().skip(2).step_by(3).copied().collect()).collect()
     }
 
-    /// The words of each writer that are not in the [`background`](Self::background).
-    pub fn foreground(&self) -> Members {
+    /// The words of each writer that are not in the [`studied`](Self::studied) third.
+    pub fn tried(&self) -> Members {
         self.members.iter().map(|own| own.chunks(3).flat_map(|three| three.iter().take(2)).copied().collect()).collect()
     }
 

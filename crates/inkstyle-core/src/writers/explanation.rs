@@ -1,14 +1,16 @@
-//! A picture of why: the shapes in the questioned ink that raise and lower one writer's score most.
+//! A picture of why: two inks side by side, and a likelihood ratio shared out among their shapes.
 
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
+use super::compare::Comparison;
 use super::descriptions::{Form, form};
-use super::enrolment::{Word, Writer};
+use super::enrolment::{Word, Writer, amount, main_kind};
 use super::gallery::Gallery;
-use super::identify::records_of;
+use super::identify::{Identification, Verdict, records_of};
 use super::record::Record;
+use super::settings::GallerySettings;
 use crate::base::{Progress, Result, spread};
 use crate::ink::{Kind, Samples};
 use crate::math::quantile;
@@ -34,32 +36,69 @@ pub struct Excerpt {
     pub marked: Polyline,
 }
 
-/// A pair of strokes, or a whole character, in the questioned ink.
+/// A pair of strokes, or a whole character, in one of the inks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clue {
-    /// What the writer's score would lose without it; negative if it speaks against.
+    /// Its share of the log10 ratio; negative if it speaks against one writer.
     pub weight: f64,
-    /// The shape.
-    pub questioned: Excerpt,
-    /// The writer's closest shape, if they have one of this kind and class.
-    pub closest: Option<Excerpt>,
+    /// In the order of [`Explanation::inks`]: the shape, and the other ink's closest one of its kind and class, if any.
+    pub shapes: [Option<Excerpt>; 2],
     /// How many of the other writers have a shape like it.
     pub shared_by: usize,
     /// How many other writers have ink of this kind and class, and were searched.
     pub searched: usize,
 }
 
-/// Why one writer scored as they did.
+/// The shapes that speak one way.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Clues {
+    /// A few, strongest first.
+    pub strongest: Vec<Clue>,
+    /// The number of all of them.
+    pub count: usize,
+    /// The weight of all of them.
+    pub weight: f64,
+}
+
+/// Two inks, and why they got their ratio.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
-    /// Up to 60 words of the questioned ink.
-    pub questioned: Vec<Excerpt>,
-    /// Up to 60 words of the writer's.
-    pub known: Vec<Excerpt>,
-    /// The shapes that speak most for the writer, strongest first. None from a `paper` gallery.
-    pub supporting: Vec<Clue>,
-    /// Those that speak most against.
-    pub opposing: Vec<Clue>,
+    /// Up to 60 words of each: A and B, or the questioned ink and the writer's.
+    pub inks: [Vec<Excerpt>; 2],
+    /// The number of words that each has in all.
+    pub words: [usize; 2],
+    /// For and against one writer; the two weights add up to the log10 ratio. `None` if there is no ratio that the
+    /// finding rests on, and from a `paper` gallery, which does not weigh single shapes.
+    pub clues: Option<[Clues; 2]>,
+}
+
+impl Explanation {
+    /// The two inks alone.
+    pub fn side_by_side<'a>(a: impl Samples<'a>, b: impl Samples<'a>) -> Self {
+        Self::of([&records_of(&a.listed()), &records_of(&b.listed())])
+    }
+
+    fn of(sides: [&[Record]; 2]) -> Self {
+        let inks = sides.map(|side| some_words(side).iter().map(Excerpt::of).collect());
+        Self { inks, words: sides.map(<[Record]>::len), clues: None }
+    }
+}
+
+impl Clues {
+    /// For and against.
+    fn of(mut all: Vec<Clue>) -> [Self; 2] {
+        all.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+        let (supporting, opposing): (Vec<Clue>, _) = all.into_iter().partition(|clue| clue.weight >= 0.0);
+        [supporting, opposing].map(|mut strongest| {
+            let (count, weight) = (strongest.len(), strongest.iter().map(|clue| clue.weight).sum());
+            strongest.truncate(CLUES_A_SIDE);
+            Self { strongest, count, weight }
+        })
+    }
+}
+
+fn some_words(records: &[Record]) -> Vec<Word<'_>> {
+    Word::all_of(spread(&records.iter().collect::<Vec<_>>(), MOST_WORDS))
 }
 
 struct Fragment<'a> {
@@ -69,37 +108,60 @@ struct Fragment<'a> {
 }
 
 impl Gallery {
-    /// Explains an enrolled writer's score for a query. Fails if there is no such writer.
-    pub fn explain<'a>(&self, query: impl Samples<'a>, writer: &str) -> Result<Explanation> {
-        Ok(self.explain_records(&records_of(&query.listed()), self.number_of(writer)?))
+    /// Explains the answer that [`identify`](Self::identify) gave for a query, by its best candidate.
+    pub fn explain<'a>(&self, query: impl Samples<'a>, answer: &Identification) -> Result<Explanation> {
+        let best = answer.candidates.first();
+        let (mut records, writer) =
+            (records_of(&query.listed()), self.number_of(best.map_or("", |best| &best.writer))?);
+        let mut explanation = Explanation::of([&records, &self.writers[writer].records]);
+        records.retain(|record| self.copies_of(record).next().is_none());
+        let is_finding =
+            |ratio: &f64| answer.verdict == Verdict::Match || (answer.verdict == Verdict::NotEnrolled && *ratio < 0.0);
+        let ratio = best.and_then(|best| best.evidence.log10_lr).filter(is_finding);
+        explanation.clues = ratio.and_then(|ratio| self.clues(&records, writer, ratio)).map(Clues::of);
+        Ok(explanation)
     }
 
-    /// Explains `b` as if the writer of `a` were enrolled in the population that [`compare`](Self::compare) uses.
-    /// Fails if `a` is empty.
+    /// Explains what [`compare`](Self::compare) found. Each ink is weighed as if the other's writer were enrolled in
+    /// the population, and gets half of the ratio, so the order of `a` and `b` does not matter.
     pub fn explain_comparison<'a>(
         &self,
         a: impl Samples<'a>,
         b: impl Samples<'a>,
+        comparison: &Comparison,
         progress: &dyn Progress,
     ) -> Result<Explanation> {
         let (a, b) = (a.listed(), b.listed());
-        let sides = [&a, &b].map(|side| records_of(side));
-        let (mut writers, _) = self.population(a.iter().chain(&b), &sides);
-        let ([known, questioned], number) = (sides, writers.len());
-        writers.push(Writer { id: "".into(), records: known });
-        Ok(Self::learn(writers, self.settings, false, progress)?.explain_records(&questioned, number))
+        let explanation = Explanation::side_by_side(&a, &b);
+        let Some(ratio) = comparison.evidence.log10_lr.filter(|_| !self.settings.paper) else { return Ok(explanation) };
+        let ((_, sides), (population, _)) = (Comparison::unweighed(&a, &b), self.population(&[a, b].concat()));
+        let mut clues = Vec::new();
+        for (questioned, known) in [(0, 1), (1, 0)] {
+            let writers = population.iter().cloned().chain([Writer { id: "".into(), records: sides[known].clone() }]);
+            let gallery =
+                Self::learn(writers.collect(), Vec::new(), GallerySettings { effort: 0.0, ..self.settings }, progress)?;
+            let Some(mut found) = gallery.clues(&sides[questioned], population.len(), ratio) else {
+                return Ok(explanation);
+            };
+            for clue in &mut found {
+                clue.weight /= 2.0;
+                clue.shapes.rotate_left(questioned);
+            }
+            clues.extend(found);
+        }
+        Ok(Explanation { clues: Some(Clues::of(clues)), ..explanation })
     }
 
-    fn explain_records(&self, query: &[Record], writer: usize) -> Explanation {
-        fn some_words(records: &[Record]) -> Vec<Word<'_>> {
-            Word::all_of(spread(&records.iter().collect::<Vec<_>>(), MOST_WORDS))
-        }
+    /// Shares a log10 `ratio` among the query's shapes: evenly, and then more or less by what the writer's score would
+    /// lose without each.
+    fn clues(&self, query: &[Record], writer: usize, ratio: f64) -> Option<Vec<Clue>> {
         let (asked, known) = (some_words(query), some_words(&self.writers[writer].records));
+        let (calibrated, _) = self.calibrated(main_kind(&asked)).filter(|_| !self.settings.paper)?;
+        let [at_zero, at_one] = [0.0, 1.0].map(|score| calibrated.curve.log10_ratio(score, amount(&asked)));
         let others: Vec<&Writer> =
             self.writers.iter().enumerate().filter(|&(n, _)| n != writer).map(|(_, w)| w).collect();
-        let (mut shapes, mut weights) = (Vec::new(), Vec::new());
         let total: f32 = asked.iter().map(Word::weight).sum();
-        for word in asked.iter().filter(|_| !self.settings.paper) {
+        let weigh = |word| {
             let own = Fragment::all_in(word, 2);
             let spans: Vec<_> = own.iter().map(|shape| shape.span.clone()).collect();
             let losses = match word.record.kind {
@@ -107,9 +169,10 @@ impl Gallery {
                 Kind::Character => vec![self.scorer.scores(std::slice::from_ref(word), self.writers.len())[writer]],
                 Kind::Text => self.scorer.losses(word, &spans, writer),
             };
-            weights.extend(losses.into_iter().map(|loss| f64::from(loss * word.weight() / total)));
-            shapes.extend(own);
-        }
+            own.into_iter().zip(losses).map(move |(shape, loss)| (shape, f64::from(loss * word.weight() / total)))
+        };
+        let (shapes, losses): (Vec<Fragment<'_>>, Vec<f64>) = asked.par_iter().flat_map_iter(weigh).unzip();
+        let (count, lost) = (shapes.len() as f64, losses.iter().sum::<f64>());
         let search = |other: &&Writer| {
             let words = some_words(&other.records);
             let theirs = Fragment::all_of(&words);
@@ -121,21 +184,13 @@ impl Gallery {
         let alike = if all.is_empty() { 0.0 } else { quantile(&all, ALIKE) };
 
         let own = Fragment::all_of(&known);
-        let clue = |&index: &usize| Clue {
-            weight: weights[index],
-            questioned: shapes[index].excerpt(),
-            closest: shapes[index].closest(&own).map(|(closest, _)| closest.excerpt()),
+        let clue = |index: usize| Clue {
+            weight: ratio / count + (at_one - at_zero) * (losses[index] - lost / count),
+            shapes: [Some(shapes[index].excerpt()), shapes[index].closest(&own).map(|(closest, _)| closest.excerpt())],
             shared_by: found.iter().filter(|other| other[index] > Some(alike)).count(),
             searched: found.iter().filter(|other| other[index].is_some()).count(),
         };
-        let mut order: Vec<usize> = (0..shapes.len()).collect();
-        order.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
-        Explanation {
-            questioned: asked.iter().map(Excerpt::of).collect(),
-            known: known.iter().map(Excerpt::of).collect(),
-            supporting: order.iter().filter(|&&i| weights[i] > 0.0).take(CLUES_A_SIDE).map(clue).collect(),
-            opposing: order.iter().rev().filter(|&&i| weights[i] < 0.0).take(CLUES_A_SIDE).map(clue).collect(),
-        }
+        Some((0..shapes.len()).map(clue).collect())
     }
 }
 

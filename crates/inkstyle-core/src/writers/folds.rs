@@ -1,12 +1,16 @@
 //! Cross-validation inside a gallery. Each fold leaves out a fifth of the writers, who are then strangers, and a
 //! stretch or a sitting of everyone else.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::descriptions::StretchScores;
 use super::enrolment::{Enrolment, Members};
 use crate::base::spread;
 use crate::ink::Kind;
 use crate::ink::splits::{dealt_by, stretches};
+use crate::math::median;
 
 /// A gallery with fewer writers of at least two words gives no ratios.
 pub(super) const FEWEST_WRITERS: usize = 5;
@@ -14,6 +18,9 @@ const FOLDS: usize = 5;
 /// More would only take longer.
 const MOST_WRITERS_ASKED: usize = 150;
 const MOST_WORDS_ASKED: usize = 20;
+
+/// The numbers of words in the trial queries: evenly spaced in the logarithm, which is what the calibration goes by.
+const QUERY_SIZES: [usize; 7] = [1, 2, 3, 5, 8, 13, 20];
 
 /// What a likelihood ratio was calibrated on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -45,6 +52,53 @@ impl Fold {
     /// All held-out words, in the order of `asked`.
     pub fn asked_words(&self) -> Vec<usize> {
         self.asked.iter().flat_map(|asked| &asked.words).copied().collect()
+    }
+}
+
+/// Some held-out words of one writer, put to their fold.
+pub(super) struct TrialQuery<'a> {
+    pub writer: usize,
+    /// Whether the fold lacks the writer.
+    pub is_stranger: bool,
+    /// The writers whom it has.
+    pub enrolled: Arc<[usize]>,
+    pub words: &'a [usize],
+    pub amount: f64,
+    /// The place of the first word among the fold's held-out words.
+    pub start: usize,
+    scores: Vec<f32>,
+}
+
+impl<'a> TrialQuery<'a> {
+    /// Windows of each size from the folds' held-out words of one kind.
+    pub fn all_of(kind: Kind, enrolment: &Enrolment<'_>, folds: &'a [Fold], scores: &[StretchScores]) -> Vec<Self> {
+        // Longer queries would come from a few prolific writers alone.
+        let of_members =
+            folds.iter().flat_map(|fold| fold.asked.iter().filter(|asked| !fold.members[asked.writer].is_empty()));
+        let longest = median(of_members.filter(|asked| asked.kind == kind).map(|asked| asked.words.len())).unwrap_or(0);
+        let mut trials = Vec::new();
+        for (fold, scores) in folds.iter().zip(scores) {
+            let enrolled: Arc<[usize]> =
+                (0..fold.members.len()).filter(|&writer| !fold.members[writer].is_empty()).collect();
+            let mut first_word = 0;
+            for asked in &fold.asked {
+                let (writer, is_stranger) = (asked.writer, fold.members[asked.writer].is_empty());
+                for size in QUERY_SIZES.into_iter().filter(|&size| asked.kind == kind && size <= longest) {
+                    // Windows that overlap by more than two thirds would repeat each other.
+                    for (start, words) in (first_word..).zip(asked.words.windows(size)).step_by(size.div_ceil(3)) {
+                        let (enrolled, amount, scores) =
+                            (enrolled.clone(), enrolment.amount(words), scores(start..start + size));
+                        trials.push(Self { writer, is_stranger, enrolled, words, amount, start, scores });
+                    }
+                }
+                first_word += asked.words.len();
+            }
+        }
+        trials
+    }
+
+    pub fn score(&self, writer: usize) -> f64 {
+        self.scores[writer].into()
     }
 }
 

@@ -1,17 +1,25 @@
 //! Known writers: their ink, what was learnt from it, and what its scores are worth.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibrated;
 use super::enrolment::{Enrolment, Writer, gather};
-use super::folds::{self, Calibration};
+use super::folds::{self, Calibration, TrialQuery};
+use super::matching::Matching;
 use super::record::Record;
-use super::scorer::{GallerySettings, Scorer};
-use crate::base::{Error, Progress, Result};
-use crate::ink::{Fingerprint, Kind, Samples};
+use super::same_text::RepeatedText;
+use super::scorer::Scorer;
+use super::settings::GallerySettings;
+use crate::base::{Error, Progress, Result, Silent, spread};
+use crate::ink::{Corpus, Fingerprint, Kind, Sample, Samples};
+use crate::synthetic;
+
+/// The most background writers that are kept, and words of each: the encoder's training could not show it more.
+const MOST_BACKGROUND: [usize; 2] = [200, 60];
 
 /// Enrolled writers. It holds their ink, and is as private as that ink.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,12 +27,37 @@ pub struct Gallery {
     pub(super) settings: GallerySettings,
     /// By id.
     pub(super) writers: Vec<Writer>,
+    /// Others, whose ink helps to train the encoder.
+    #[serde(default)]
+    background: Vec<Writer>,
+    /// The writers whose corpus called them synthetic.
+    #[serde(default)]
+    synthetic: BTreeSet<Arc<str>>,
     #[serde(rename = "method")]
     pub(super) scorer: Scorer,
     pub(super) calibrations: Vec<Calibrated>,
-    /// For each fingerprint, the writers and words that have it.
+    /// One for each calibration.
+    #[serde(default)]
+    pub(super) matchings: Vec<Matching>,
+    /// For each writer.
+    #[serde(default)]
+    pub(super) repeated_texts: Vec<Option<RepeatedText>>,
+    /// For each fingerprint, the writers and words that have it. The background's writers come after the enrolled.
     #[serde(skip)]
     fingerprints: OnceLock<HashMap<Fingerprint, Vec<(usize, usize)>>>,
+}
+
+/// What is to change in a gallery.
+#[derive(Clone, Debug, Default)]
+pub struct Changes<'a> {
+    /// The ids of writers to take out, whether enrolled or in the background.
+    pub remove: Vec<&'a str>,
+    /// Ink to enrol.
+    pub add: Vec<&'a Sample>,
+    /// Ink to add to the background.
+    pub background: Vec<&'a Sample>,
+    /// Another [`GallerySettings::effort`].
+    pub effort: Option<f32>,
 }
 
 /// Which writers and which inks a gallery holds, or would hold.
@@ -44,42 +77,127 @@ impl Holdings {
         let inks = writers.iter().flat_map(|writer| &writer.records).filter_map(Record::fingerprint).collect();
         Self { writers: writers.iter().map(|writer| writer.id.clone()).collect(), inks }
     }
+
+    /// Whether the writer's id, or any of their ink, is here.
+    fn overlap(&self, Writer { id, records }: &Writer) -> bool {
+        self.writers.contains(id) || records.iter().filter_map(Record::fingerprint).any(|ink| self.inks.contains(&ink))
+    }
 }
 
 impl Gallery {
     /// Learns the writers of `samples`, which may be text, characters or both. Fails if there are none.
     pub fn enroll<'a>(samples: impl Samples<'a>, settings: GallerySettings, progress: &dyn Progress) -> Result<Self> {
-        Self::learn(gather(Vec::new(), &samples.listed()), settings, true, progress)
+        Self::enroll_with_background(samples, &[] as &[Sample], settings, progress)
     }
 
-    /// The gallery without the writers `remove`, and then with the samples `add`. All is learnt anew, so the result
-    /// is what enrolling the remaining ink would give, and nothing of a removed writer is left in it.
+    /// The same, with other people's ink to help train the encoder. The gallery keeps some of it, but never names
+    /// its writers. A background writer who has an enrolled writer's id or ink is left out.
+    pub fn enroll_with_background<'a, 'b>(
+        samples: impl Samples<'a>,
+        background: impl Samples<'b>,
+        settings: GallerySettings,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        Self::learn(gather(Vec::new(), &samples.listed()), gather(Vec::new(), &background.listed()), settings, progress)
+    }
+
+    /// The gallery after some changes; writers are removed first. All is learnt anew, so the result is what enrolling
+    /// the remaining ink would give, and nothing of a removed writer is left in it.
     ///
-    /// Fails if a writer to remove is not enrolled, or if no writer would be left.
-    pub fn changed<'a>(&self, remove: &[&str], add: impl Samples<'a>, progress: &dyn Progress) -> Result<Self> {
-        remove.iter().try_for_each(|id| self.number_of(id).map(drop))?;
-        let kept = self.writers.iter().filter(|writer| !remove.contains(&&*writer.id)).cloned().collect();
-        Self::learn(gather(kept, &add.listed()), self.settings, true, progress)
+    /// Fails if a writer to remove is not there, or if no writer would be left.
+    pub fn changed(&self, changes: &Changes<'_>, progress: &dyn Progress) -> Result<Self> {
+        let Changes { remove, add, background, effort } = changes;
+        let is_background = |id: &&&str| self.background.iter().any(|writer| *writer.id == ***id);
+        remove.iter().filter(|id| !is_background(id)).try_for_each(|id| self.number_of(id).map(drop))?;
+        let kept =
+            |writers: &[Writer]| writers.iter().filter(|writer| !remove.contains(&&*writer.id)).cloned().collect();
+        let settings = GallerySettings { effort: effort.unwrap_or(self.settings.effort), ..self.settings };
+        let gallery = Self::learn(
+            gather(kept(&self.writers), add),
+            gather(kept(&self.background), background),
+            settings,
+            progress,
+        )?;
+        Ok(Self {
+            synthetic: self.synthetic.iter().filter(|id| !remove.contains(&&***id)).cloned().collect(),
+            ..gallery
+        })
     }
 
     pub(super) fn learn(
         writers: Vec<Writer>,
+        mut background: Vec<Writer>,
         settings: GallerySettings,
-        calibrate: bool,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        settings.check()?;
         if writers.is_empty() || writers.iter().any(|writer| writer.records.is_empty()) {
             return Err(Error::TooLittleData("a gallery needs at least one writer, with some ink".into()));
         }
-        let (scorer, calibrations) = {
-            let enrolment = Enrolment::of(writers.iter().map(|writer| writer.records.as_slice()));
-            let enrolment = if settings.paper { enrolment } else { enrolment.augmented(settings.seed) };
-            let (folds, kinds) = if calibrate { folds::plan(&enrolment) } else { Default::default() };
-            let (scorer, scores) = Scorer::learn(&enrolment, &folds, settings, progress)?;
-            let folds: Vec<_> = folds.iter().zip(scores).collect();
-            (scorer, kinds.into_iter().filter_map(|kind| Calibrated::fit(kind, &enrolment, &folds)).collect())
+        if !background.is_empty() {
+            // The networks would learn such ink before it is held out, and as another person's.
+            let enrolled = Holdings::of_writers(&writers);
+            background.retain(|writer| !enrolled.overlap(writer));
+            background = spread(&background, MOST_BACKGROUND[0])
+                .iter()
+                .map(|writer| writer.shortened(MOST_BACKGROUND[1]))
+                .collect();
+        }
+        let mut enrolment = Enrolment::of(writers.iter().map(|writer| writer.records.as_slice()));
+        enrolment.background = &background;
+        let enrolment = if settings.paper { enrolment } else { enrolment.augmented(settings.seed) };
+        let (folds, kinds) = folds::plan(&enrolment);
+        let (scorer, scores) = Scorer::learn(&enrolment, &folds, settings, progress)?;
+        let calibrate = |(kind, calibration)| {
+            let queries = TrialQuery::all_of(kind, &enrolment, &folds, &scores);
+            Some((Calibrated::fit(kind, calibration, &queries)?, Matching::fit(kind, &enrolment, &queries)))
         };
-        Ok(Self { settings, writers, scorer, calibrations, fingerprints: OnceLock::new() })
+        let (calibrations, matchings) = kinds.into_iter().filter_map(calibrate).unzip();
+        let repeated_texts =
+            (0..writers.len()).into_par_iter().map(|writer| RepeatedText::among(enrolment.words_of(writer))).collect();
+        drop(enrolment);
+        let (synthetic, fingerprints) = Default::default();
+        Ok(Self {
+            settings,
+            writers,
+            background,
+            synthetic,
+            scorer,
+            calibrations,
+            matchings,
+            repeated_texts,
+            fingerprints,
+        })
+    }
+
+    /// Completes a gallery of format version 1, which keeps its scores and ratios, with what a match needs.
+    pub fn completed(mut self) -> Result<Self> {
+        for records in self.writers.iter_mut().map(|writer| &mut writer.records) {
+            for at in 1..records.len() {
+                records[at].continues = !records[at].sample.is_empty() && records[at].sample == records[at - 1].sample;
+            }
+        }
+        let Self { matchings, repeated_texts, .. } =
+            Self::learn(self.writers.clone(), Vec::new(), self.settings, &Silent)?;
+        self.calibrations.retain(|calibrated| matchings.iter().any(|matching| matching.kind == calibrated.kind));
+        Ok(Self { matchings, repeated_texts, ..self })
+    }
+
+    /// Notes which of its writers `corpus` calls synthetic, by their `source` attribute.
+    pub fn note_sources(&mut self, corpus: &Corpus) {
+        let is_synthetic = |id: &&Arc<str>| {
+            corpus
+                .attributes
+                .get(*id)
+                .and_then(|known| known.get("source"))
+                .is_some_and(|source| source == synthetic::SOURCE)
+        };
+        self.synthetic.extend(self.writers.iter().map(|writer| &writer.id).filter(is_synthetic).cloned());
+    }
+
+    /// The number of its writers who are synthetic, by their ids or their source. Its ratios say nothing about people.
+    pub fn synthetic_writers(&self) -> usize {
+        self.writers().filter(|id| synthetic::is_writer(id) || self.synthetic.contains(*id)).count()
     }
 
     /// What it was enrolled with.
@@ -92,6 +210,11 @@ impl Gallery {
         self.writers.iter().map(|writer| &writer.id)
     }
 
+    /// The ids of the background's writers, sorted.
+    pub fn background_writers(&self) -> impl ExactSizeIterator<Item = &Arc<str>> {
+        self.background.iter().map(|writer| &writer.id)
+    }
+
     /// The number of distinct words or characters enrolled.
     pub fn count(&self, kind: Kind) -> usize {
         self.writers.iter().flat_map(|writer| &writer.records).filter(|record| record.kind == kind).count()
@@ -99,14 +222,14 @@ impl Gallery {
 
     /// The calibration that queries of this kind get.
     pub fn calibration(&self, kind: Kind) -> Calibration {
-        self.calibrated(kind).map_or(Calibration::None, |calibrated| calibrated.calibration)
+        self.calibrated(kind).map_or(Calibration::None, |(calibrated, _)| calibrated.calibration)
     }
 
     /// The pairs of writers who have an ink in common, sorted.
     pub fn writers_sharing_ink(&self) -> Vec<[&Arc<str>; 2]> {
         let neighbours = self.fingerprints().values().flat_map(|owners| owners.windows(2));
-        let pairs: std::collections::BTreeSet<_> = neighbours.map(|pair| [pair[0].0, pair[1].0]).collect();
-        pairs.into_iter().map(|pair| pair.map(|writer| &self.writers[writer].id)).collect()
+        let pairs: BTreeSet<_> = neighbours.map(|pair| [pair[0].0, pair[1].0]).collect();
+        pairs.into_iter().map(|pair| pair.map(|writer| &self.anyone(writer).id)).collect()
     }
 
     /// Its writers and inks.
@@ -123,8 +246,11 @@ impl Gallery {
         self.writers.iter().filter(loses).map(|writer| &writer.id).collect()
     }
 
-    pub(super) fn calibrated(&self, kind: Kind) -> Option<&Calibrated> {
-        self.calibrations.iter().find(|calibrated| calibrated.kind == kind)
+    pub(super) fn calibrated(&self, kind: Kind) -> Option<(&Calibrated, &Matching)> {
+        self.calibrations
+            .iter()
+            .find(|found| found.kind == kind)
+            .zip(self.matchings.iter().find(|found| found.kind == kind))
     }
 
     pub(super) fn number_of(&self, id: &str) -> Result<usize> {
@@ -132,16 +258,20 @@ impl Gallery {
         self.writers.iter().position(|writer| &*writer.id == id).ok_or_else(missing)
     }
 
-    /// The enrolled words with the same ink, and their writers.
+    /// The words with the same ink that it has learnt from, and their writers.
     pub(super) fn copies_of(&self, record: &Record) -> impl Iterator<Item = (&Writer, &Record)> {
         let owners = record.fingerprint().and_then(|print| self.fingerprints().get(&print)).into_iter().flatten();
-        owners.map(|&(writer, word)| (&self.writers[writer], &self.writers[writer].records[word]))
+        owners.map(|&(writer, word)| (self.anyone(writer), &self.anyone(writer).records[word]))
+    }
+
+    fn anyone(&self, number: usize) -> &Writer {
+        self.writers.get(number).unwrap_or_else(|| &self.background[number - self.writers.len()])
     }
 
     fn fingerprints(&self) -> &HashMap<Fingerprint, Vec<(usize, usize)>> {
         self.fingerprints.get_or_init(|| {
             let mut owners = HashMap::<_, Vec<_>>::new();
-            for (number, writer) in self.writers.iter().enumerate() {
+            for (number, writer) in self.writers.iter().chain(&self.background).enumerate() {
                 for (word, print) in writer.records.iter().enumerate().filter_map(|(i, r)| Some((i, r.fingerprint()?)))
                 {
                     owners.entry(print).or_default().push((number, word));
@@ -153,9 +283,14 @@ impl Gallery {
 
     /// Checks a gallery from a file, so that no use of it can panic.
     pub fn check(&self) -> Result<(), String> {
+        let count = self.writers.len();
         let has_ink = |writer: &Writer| !writer.records.is_empty() && writer.records.iter().all(Record::is_sound);
-        let fits = self.scorer.descriptions().iter().all(|description| description.fits(self.writers.len()));
-        match (!self.writers.is_empty() && self.writers.iter().all(has_ink), fits) {
+        let has_its_text =
+            |(text, writer): (&Option<RepeatedText>, &Writer)| text.iter().all(|text| text.fits(writer.records.len()));
+        let fits = self.scorer.descriptions().iter().all(|description| description.fits(count))
+            && self.matchings.iter().all(|matching| matching.fits(count))
+            && self.repeated_texts.iter().zip(&self.writers).all(has_its_text);
+        match (count > 0 && self.writers.iter().chain(&self.background).all(has_ink), fits) {
             (false, _) => Err("a writer's ink is not whole".into()),
             (_, false) => Err("what was learnt does not fit the writers".into()),
             _ => Ok(()),

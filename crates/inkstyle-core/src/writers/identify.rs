@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::calibration::Calibrated;
 use super::enrolment::{Word, amount, main_kind};
 use super::folds::Calibration;
 use super::gallery::Gallery;
+use super::matching::{OWN_VARIATION, Threshold};
 use super::record::Record;
-use crate::ink::{Sample, Samples};
+use super::same_text::SameText;
+use crate::ink::{Kind, Sample, Samples};
+
+/// None of a writer's own text was found this far from them, so a high score does not speak for them there.
+const FAR_FROM_A_WRITER: f64 = 2.0 * OWN_VARIATION;
 
 /// A weight of evidence for one writer against another person like those in the gallery.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -46,7 +50,7 @@ pub struct WriterCandidate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
-    /// The best candidate scores better than strangers do.
+    /// The query lies within the best candidate's own variation, and scores better than strangers do.
     #[strum(to_string = "match")]
     Match,
     /// A stranger could well score as the best candidate does.
@@ -58,6 +62,26 @@ pub enum Verdict {
     /// The gallery is too small to calibrate for the query's kind of ink.
     #[strum(to_string = "too little ink of this kind in the gallery to calibrate")]
     Uncalibrated,
+    /// The query is unlike the gallery's ink, so it supports nothing and every ratio is 1.
+    #[strum(to_string = "unlike the gallery's ink")]
+    OutsidePopulation,
+    /// The best candidate has repeated one text, and the query is too far from those specimens. No ratio is above 1.
+    #[strum(to_string = "outside the nearest writer's own variation")]
+    OutsideVariation,
+    /// All of the query is a copy of the gallery's ink, so it supports nothing and every ratio is 1.
+    #[strum(to_string = "a copy of the gallery's ink")]
+    Copy,
+}
+
+/// How near the best candidate came to a match.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Margin {
+    /// Their score as a share of their usual one, less a part of the next writer's and of the query's distance from
+    /// their ink: about 1 for their own ink, and about 0 for a stranger's.
+    pub found: f64,
+    /// What a match takes.
+    #[serde(flatten)]
+    pub threshold: Threshold,
 }
 
 /// A sample that holds a copy of other ink, perhaps moved or scaled. No hand repeats itself exactly, so a copy is
@@ -73,7 +97,7 @@ pub struct IdenticalInk {
 }
 
 /// The answer to one query.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Identification {
     /// Every enrolled writer, best first.
     pub candidates: Vec<WriterCandidate>,
@@ -81,10 +105,14 @@ pub struct Identification {
     pub verdict: Verdict,
     /// What the ratios were calibrated on.
     pub calibration: Calibration,
-    /// The number of words and characters in the query.
+    /// The number of words and characters that were weighed.
     pub words: usize,
-    /// The query's samples that are in the gallery already.
+    /// The query's samples that are in the gallery already. They are not weighed.
     pub identical: Vec<IdenticalInk>,
+    /// `None` if the verdict did not come to that.
+    pub margin: Option<Margin>,
+    /// The closer look, if the query repeats a text of the best candidate's.
+    pub same_text: Option<SameText>,
 }
 
 impl Identification {
@@ -105,8 +133,17 @@ impl Gallery {
     /// Ranks the writers for samples that all have one writer. Their `writer` field is not looked at.
     pub fn identify<'a>(&self, query: impl Samples<'a>) -> Identification {
         let records = records_of(&query.listed());
-        let words = Word::all_of(&records);
-        self.answer(&words, self.scorer.scores(&words, self.writers.len()))
+        let (copies, new): (Vec<&Record>, Vec<_>) =
+            records.iter().partition(|record| self.copies_of(record).next().is_some());
+        let original = |&record: &&Record| {
+            self.copies_of(record).map(|(writer, copy)| IdenticalInk::new(record, copy, &writer.id)).collect::<Vec<_>>()
+        };
+        let mut identical: Vec<IdenticalInk> = copies.iter().flat_map(original).collect();
+        identical.dedup();
+        // Copies alone still get a ranking, which says whose ink they copy.
+        let is_copy = !copies.is_empty() && !new.iter().any(|record| record.fingerprint().is_some());
+        let words = Word::all_of(if is_copy { copies } else { new });
+        Identification { identical, ..self.answer(&words, self.scorer.scores(&words, self.writers.len()), is_copy) }
     }
 
     /// The answers for consecutive stretches of each size, with each word scored once. Enrolled ink is passed over.
@@ -115,38 +152,55 @@ impl Gallery {
         let words = Word::all_of(records.iter().filter(|record| self.copies_of(record).next().is_none()));
         let scores = self.scorer.stretch_scores(&words, self.writers.len());
         let stretches = sizes.iter().flat_map(|&size| (0..words.len() / size).map(move |n| n * size..(n + 1) * size));
-        stretches.map(|stretch| self.answer(&words[stretch.clone()], scores(stretch))).collect()
+        stretches.map(|stretch| self.answer(&words[stretch.clone()], scores(stretch), false)).collect()
     }
 
-    fn answer(&self, words: &[Word<'_>], scores: Vec<f32>) -> Identification {
+    fn answer(&self, words: &[Word<'_>], scores: Vec<f32>, is_copy: bool) -> Identification {
+        let mut ranking: Vec<(usize, f64)> = scores.into_iter().map(f64::from).enumerate().collect();
+        ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (amount, calibrated) = (amount(words), self.calibrated(main_kind(words)));
-        let candidate = |(writer, score): (&Arc<str>, f32)| {
-            let ratio = calibrated.map(|calibrated| calibrated.curve.log10_ratio(score.into(), amount));
-            WriterCandidate {
-                writer: writer.clone(),
-                evidence: Evidence::bounded(ratio, self.writers.len()),
-                score: score.into(),
+        let mut answer = Identification {
+            candidates: Vec::new(),
+            verdict: if is_copy { Verdict::Copy } else { Verdict::Uncalibrated },
+            calibration: calibrated.map_or(Calibration::None, |(calibrated, _)| calibrated.calibration),
+            words: words.len(),
+            identical: Vec::new(),
+            margin: None,
+            same_text: None,
+        };
+        let ratio = |score: f64| calibrated.map(|(calibrated, _)| calibrated.curve.log10_ratio(score, amount));
+        let mut allowed = if is_copy { 0.0..=0.0 } else { f64::MIN..=f64::MAX };
+        if let Some((calibrated, matching)) = calibrated.filter(|_| !is_copy) {
+            let (best, place) = (ranking[0].0, matching.place(words));
+            let text = self.repeated_texts.get(best).and_then(Option::as_ref).filter(|_| matching.kind == Kind::Text);
+            let same_text = text.and_then(|text| text.measure(&self.writers[best].records, words));
+            // Specimens of the very text show a writer's variation better than their global features do.
+            let distance = same_text.map_or_else(|| matching.variation.distance_from(&place, best), |_| 1.0);
+            let margin = Margin { found: matching.margin(&ranking, distance), threshold: matching.threshold(amount) };
+            let is_like_the_writer = same_text.map_or(distance <= OWN_VARIATION, |text| text.is_within_variation());
+            let is_clear = margin.found > margin.threshold.needed && ratio(ranking[0].1) > Some(0.0);
+            answer.verdict = match (is_like_the_writer, is_clear) {
+                _ if !calibrated.is_enough(amount) => Verdict::TooLittleInk,
+                (true, true) => Verdict::Match,
+                (false, true) if same_text.is_some() => Verdict::OutsideVariation,
+                (false, _) if matching.variation.foreignness(&place) > 1.0 => Verdict::OutsidePopulation,
+                _ => Verdict::NotEnrolled,
+            };
+            if answer.verdict == Verdict::OutsidePopulation {
+                allowed = 0.0..=0.0;
+            } else if same_text.map_or(distance > FAR_FROM_A_WRITER, |_| !is_like_the_writer) {
+                allowed = f64::MIN..=0.0;
             }
-        };
-        let mut candidates: Vec<WriterCandidate> = self.writers().zip(scores).map(candidate).collect();
-        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let is_clear = |calibrated: &Calibrated| {
-            let scores = candidates.iter().map(|candidate| candidate.score).collect();
-            candidates[0].evidence.log10_lr > Some(0.0) && calibrated.is_beyond_strangers(scores, amount)
-        };
-        let verdict = match calibrated {
-            None => Verdict::Uncalibrated,
-            Some(calibrated) if !calibrated.is_enough(amount) => Verdict::TooLittleInk,
-            Some(calibrated) if is_clear(calibrated) => Verdict::Match,
-            Some(_) => Verdict::NotEnrolled,
-        };
-        let mut identical = Vec::new();
-        for Word { record, .. } in words {
-            identical.extend(self.copies_of(record).map(|(writer, copy)| IdenticalInk::new(record, copy, &writer.id)));
+            if !matches!(answer.verdict, Verdict::TooLittleInk | Verdict::OutsidePopulation) {
+                (answer.margin, answer.same_text) = (Some(margin), same_text);
+            }
         }
-        identical.dedup();
-        let calibration = calibrated.map_or(Calibration::None, |calibrated| calibrated.calibration);
-        Identification { candidates, verdict, calibration, words: words.len(), identical }
+        let candidate = |&(writer, score): &(usize, f64)| {
+            let ratio = ratio(score).map(|ratio| ratio.clamp(*allowed.start(), *allowed.end()));
+            let evidence = Evidence::bounded(ratio, self.writers.len());
+            WriterCandidate { writer: self.writers[writer].id.clone(), evidence, score }
+        };
+        Identification { candidates: ranking.iter().map(candidate).collect(), ..answer }
     }
 }
 

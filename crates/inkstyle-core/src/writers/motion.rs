@@ -6,8 +6,10 @@ use crate::ink::geometry::{self, Point, distances_along, turning_points};
 use crate::ink::{Ink, LengthUnit, Smoothing, Track, Trajectory};
 use crate::strokes::segmentation::cuts;
 
-/// Much of a hand's character lies above the 10 Hz that cutting into strokes keeps.
-const SMOOTHING: Smoothing = Smoothing { cutoff: 25.0, trusts_spacing: true };
+/// Hz. Much of a hand's character lies above the 10 Hz that cutting into strokes keeps.
+const CUTOFF: f64 = 25.0;
+/// Hz. The encoder finds a hand's marks even in its fastest movement, which would blur the aspects' codebooks.
+const HIGHEST_CUTOFF: f64 = 45.0;
 /// Writing sizes; a smaller reversal is no turn.
 const LEAST_TURN: f64 = 0.02;
 /// Points given to a lift of the pen.
@@ -44,7 +46,16 @@ pub(super) struct Motion {
 
 impl Motion {
     pub fn of(ink: &Ink) -> Self {
-        let trajectory = Trajectory::of(ink, SMOOTHING);
+        Self::filtered(ink, CUTOFF)
+    }
+
+    /// With the same ticks.
+    pub fn unsmoothed(ink: &Ink) -> Self {
+        Self::filtered(ink, HIGHEST_CUTOFF)
+    }
+
+    fn filtered(ink: &Ink, cutoff: f64) -> Self {
+        let trajectory = Trajectory::of(ink, Smoothing { cutoff, trusts_spacing: true });
         let (is_in_millimetres, (trajectory, size)) =
             (trajectory.unit == LengthUnit::Millimetre, trajectory.normalised());
         let (mut points, mut strokes, mut all_cuts) = (Vec::<Pen>::new(), Vec::new(), Vec::new());

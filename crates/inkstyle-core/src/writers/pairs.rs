@@ -7,7 +7,8 @@ use super::descriptions::Subjects;
 use super::enrolment::{Enrolment, Members, gather};
 use super::folds::{self, Calibration, FEWEST_WRITERS};
 use super::identify::Evidence;
-use super::scorer::{GallerySettings, Scorer};
+use super::scorer::Scorer;
+use super::settings::GallerySettings;
 use crate::base::{Progress, Result, spread};
 use crate::ink::Samples;
 use crate::math::{Matrix, RatioCurve, Trial, mean_and_deviation};
@@ -25,9 +26,9 @@ pub(super) struct Portion {
     pub words: Vec<usize>,
 }
 
-/// Each writer's words that are not in the background, of those that `keep` picks, as two halves or none.
+/// Each writer's words that are tried, of those that `keep` picks, as two halves or none.
 pub(super) fn halves(enrolment: &Enrolment<'_>, keep: impl Fn(usize) -> bool) -> (Calibration, Vec<Portion>) {
-    let mut words = enrolment.foreground();
+    let mut words = enrolment.tried();
     words.iter_mut().for_each(|own| own.retain(|&word| keep(word)));
     let (calibration, parts) = folds::parts(enrolment, &words, 2);
     let portions = |(writer, halves): (usize, Members)| {

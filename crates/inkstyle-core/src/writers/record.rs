@@ -16,6 +16,9 @@ pub(super) struct Record {
     /// The class of a character. No transcription is kept.
     pub class: Option<Arc<str>>,
     pub session: Option<Arc<str>>,
+    /// Whether it was cut from the same sample as the word before it.
+    #[serde(default)]
+    pub continues: bool,
     rate: Option<f64>,
     /// Steps a millimetre.
     resolution: Option<f64>,
@@ -35,10 +38,10 @@ pub(super) struct Record {
 impl Record {
     /// A character or word, or the words of a line or page.
     pub fn all_of(sample: &Sample) -> Vec<Self> {
-        words(sample).iter().map(|word| Self::of(word)).collect()
+        words(sample).iter().enumerate().map(|(index, word)| Self::of(word, index > 0)).collect()
     }
 
-    fn of(word: &Sample) -> Self {
+    fn of(word: &Sample, continues: bool) -> Self {
         let channel = |of: fn(&Stroke) -> &[f64], is_relative: bool| {
             let run = |run: &Stroke| {
                 let zero = of(run).iter().find(|value| is_relative && value.is_finite()).unwrap_or(&0.0);
@@ -53,6 +56,7 @@ impl Record {
             kind: word.kind,
             class: word.class().cloned(),
             session: word.session.clone(),
+            continues,
             rate: word.ink.rate,
             resolution: word.ink.resolution.map(|[x, _]| x * Recording::GRID / word.ink.frame().side),
             runs: word.ink.strokes.iter().map(|run| run.points.len() as u32).collect(),

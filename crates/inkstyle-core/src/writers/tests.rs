@@ -11,7 +11,7 @@ use crate::synthetic::Population;
 static GALLERY: LazyLock<Gallery> = LazyLock::new(|| {
     let classes = Some("abcd".to_owned());
     let corpus = Population { writers: 5, words: 4, samples_per_class: 1, classes, ..Population::default() }.corpus();
-    Gallery::enroll(&corpus, GallerySettings::default(), &Silent).unwrap()
+    Gallery::enroll(&corpus, GallerySettings { effort: 0.05, ..Default::default() }, &Silent).unwrap()
 });
 
 #[test]
@@ -34,8 +34,8 @@ proptest! {
         for candidate in GALLERY.identify([&sample]).candidates {
             prop_assert!(candidate.score.is_finite() && candidate.evidence.log10_lr.unwrap().is_finite());
         }
-        let explanation = GALLERY.explain([&sample], GALLERY.writers().next().unwrap()).unwrap();
-        prop_assert!(explanation.supporting.iter().all(|clue| clue.weight.is_finite()));
+        let explanation = GALLERY.explain([&sample], &GALLERY.identify([&sample])).unwrap();
+        prop_assert!(explanation.clues.iter().flatten().all(|clues| clues.weight.is_finite()));
     }
 }
 
@@ -47,9 +47,9 @@ proptest! {
         let named = |(index, sample): (usize, Sample)| Sample { writer: (index % 6).to_string().into(), ..sample };
         let query = samples[0].clone();
         let samples: Vec<Sample> = samples.into_iter().enumerate().map(named).collect();
-        let gallery = Gallery::enroll(&samples, GallerySettings { paper, seed: 0 }, &Silent).unwrap();
+        let gallery = Gallery::enroll(&samples, GallerySettings { paper, seed: 0, effort: 0.05 }, &Silent).unwrap();
         prop_assert_eq!(gallery.check(), Ok(()));
-        let comparison = gallery.compare([&query], [&query], &Silent).unwrap();
+        let comparison = gallery.compare([&query], samples.last(), &Silent).unwrap();
         let evidence = gallery.identify([&query]).candidates.into_iter().map(|candidate| candidate.evidence);
         prop_assert!(evidence.chain([comparison.evidence]).filter_map(|evidence| evidence.log10_lr).all(f64::is_finite));
     }

@@ -1,38 +1,14 @@
-//! The questioned ink beside the candidate's, with the shapes that speak for and against.
+//! A finding, the two inks side by side, and the shapes that speak for and against.
 
 use askama::Template;
 use inkstyle_core::base::counted;
-use inkstyle_core::writers::{
-    Calibration, Clue, Comparison, Excerpt, Explanation, GallerySettings, IdenticalInk, Identification,
-};
+use inkstyle_core::writers::{Clue, Clues, Comparison, Excerpt, Explanation, Gallery, Identification};
 
-use super::{ratio, support};
+use super::{Record, Statement, outcome, ratio, summary};
 use crate::draw::{Svg, category, handwriting};
 
 /// Words drawn on each side.
 const MOST_WORDS: usize = 24;
-
-/// One input, by its sum.
-#[derive(Clone, Debug)]
-pub struct Source {
-    /// What it was used as.
-    pub role: &'static str,
-    /// Its name.
-    pub name: String,
-    /// Its SHA-256 sum.
-    pub sha256: String,
-}
-
-/// What it takes to get the same result again.
-#[derive(Clone, Debug)]
-pub struct Sources {
-    /// The gallery and the inks.
-    pub inputs: Vec<Source>,
-    /// The gallery's settings.
-    pub settings: GallerySettings,
-    /// The number of enrolled writers.
-    pub writers: usize,
-}
 
 /// One query with its answer.
 #[derive(Clone, Debug)]
@@ -41,7 +17,7 @@ pub struct Query<'a> {
     pub name: &'a str,
     /// The answer.
     pub answer: &'a Identification,
-    /// The best candidate's score, explained.
+    /// Its ink beside the best candidate's; `None` if it is only listed.
     pub explanation: Option<Explanation>,
 }
 
@@ -49,119 +25,145 @@ pub struct Query<'a> {
 #[template(path = "evidence/case.html")]
 struct Page<'a> {
     title: &'a str,
-    cases: Vec<Case<'a>>,
-    sources: &'a Sources,
+    /// With several queries: a sentence, and each one's name, outcome, and ratio if it is a match.
+    summary: Option<(String, Vec<[String; 3]>)>,
+    cases: Vec<Case>,
+    record: &'a Record,
 }
 
-struct Case<'a> {
-    heading: String,
-    finding: String,
-    details: String,
-    identical: &'a [IdenticalInk],
+struct Case {
+    heading: Option<String>,
+    statement: Statement,
     /// Each candidate's id and ratio.
     ranking: Vec<[String; 2]>,
     pictures: Option<Pictures>,
 }
 
 struct Pictures {
-    /// What the questioned and the known ink are called.
-    names: [String; 2],
-    inks: [Vec<Svg>; 2],
-    /// For, then against.
-    clues: [(&'static str, Vec<ClueRow>); 2],
+    inks: [Side; 2],
+    /// The hypotheses with the shapes that speak for each, and the sum of all weights.
+    clues: Option<([ClueTable; 2], String)>,
+}
+
+struct Side {
+    name: String,
+    /// How much of it is drawn.
+    extent: String,
+    words: Vec<Svg>,
+}
+
+struct ClueTable {
+    hypothesis: String,
+    colour: &'static str,
+    count: String,
+    total: Bar,
+    rows: Vec<ClueRow>,
+    /// The shapes that have no row.
+    rest: Option<(String, String)>,
 }
 
 struct ClueRow {
-    questioned: Svg,
-    closest: Option<Svg>,
-    weight: String,
-    /// The length of its bar, in percent.
-    bar: String,
-    colour: &'static str,
+    shapes: [Option<Svg>; 2],
+    bar: Bar,
     commonness: String,
 }
 
-/// The page for `identify`.
-pub fn identification<'a>(queries: &[Query<'a>], sources: &'a Sources) -> String {
-    let case = |&Query { name, answer, ref explanation }: &Query<'a>| {
-        let best = answer.candidates.first()?;
-        let finding = match answer.matched() {
-            Some(writer) => format!("Match: {writer}."),
-            None => format!("No match: {}. The nearest is {}.", answer.verdict, best.writer),
-        };
-        Some(Case {
-            heading: format!("Query {name}"),
-            finding,
-            details: format!(
-                "{} {} The query has {}.",
-                support(best.evidence),
-                calibrated(answer.calibration),
-                amount(answer.words)
-            ),
-            identical: &answer.identical,
-            ranking: answer.candidates.iter().map(|c| [c.writer.to_string(), ratio(c.evidence)]).collect(),
-            pictures: explanation
-                .as_ref()
-                .map(|why| Pictures::new(why, ["Questioned".into(), best.writer.to_string()])),
-        })
-    };
-    Page { title: "Who wrote this?", cases: queries.iter().filter_map(case).collect(), sources }.to_string()
+struct Bar {
+    weight: String,
+    /// In percent.
+    length: String,
 }
 
-/// The page for `compare`.
-pub fn comparison(comparison: &Comparison, explanation: &Explanation, sources: &Sources) -> String {
-    let Comparison { evidence, calibration, population, left_out, words, identical } = comparison;
-    let left_out = if left_out.is_empty() { String::new() } else { format!(", without {}", left_out.join(", ")) };
-    let [a, b] = words.map(amount);
-    let case = Case {
-        heading: format!("log10 likelihood ratio: {}", ratio(*evidence)),
-        finding: support(*evidence),
-        details: format!(
-            "{} A has {a} and B has {b}. The population is {}{left_out}.",
-            calibrated(*calibration),
-            counted(*population, "writer")
-        ),
-        identical,
-        ranking: Vec::new(),
-        pictures: Some(Pictures::new(explanation, ["B".into(), "A".into()])),
-    };
-    Page { title: "One writer or two?", cases: vec![case], sources }.to_string()
-}
-
-fn amount(words: usize) -> String {
-    if words == 1 { "1 word or character".into() } else { format!("{} or characters", counted(words, "word")) }
-}
-
-fn calibrated(calibration: Calibration) -> &'static str {
-    match calibration {
-        Calibration::AcrossSessions => "Calibration: across-sessions, on ink from different sittings.",
-        Calibration::SameSession => {
-            "Calibration: same-session. Writers vary more between days than the gallery could show."
-        }
-        Calibration::None => "Calibration: none.",
+impl Bar {
+    fn new(weight: f64, longest: f64) -> Self {
+        Self { weight: format!("{weight:+.2}"), length: format!("{:.1}", 100.0 * weight.abs() / longest.max(1e-9)) }
     }
 }
 
+/// The page for `identify`.
+pub fn identification(queries: &[Query<'_>], gallery: &Gallery, record: &Record) -> String {
+    let case = |Query { name, answer, explanation }: &Query<'_>| {
+        let writer = format!("writer “{}”", answer.candidates[0].writer);
+        let hypotheses = [format!("{writer} wrote it"), "someone else wrote it".into()];
+        let known = if answer.matched().is_some() { "Known ink" } else { "The nearest, which is no match" };
+        let names = ["Questioned ink".into(), format!("{known}: {writer}")];
+        Case {
+            heading: Some(format!("Query “{name}”")),
+            statement: Statement::of_identification(answer, gallery),
+            ranking: answer.candidates.iter().map(|c| [c.writer.to_string(), ratio(c.evidence)]).collect(),
+            pictures: explanation.as_ref().map(|explanation| Pictures::new(explanation, names, hypotheses)),
+        }
+    };
+    let row = |Query { name, answer, .. }: &Query<'_>| {
+        [
+            name.to_string(),
+            outcome(answer),
+            answer.matched().map_or_else(String::new, |_| ratio(answer.candidates[0].evidence)),
+        ]
+    };
+    let summary = (queries.len() > 1)
+        .then(|| (summary(queries.iter().map(|query| query.answer)), queries.iter().map(row).collect()));
+    Page { title: "Who wrote this?", summary, cases: queries.iter().map(case).collect(), record }.to_string()
+}
+
+/// The page for `compare`. `names` says what A and B are.
+pub fn comparison(
+    comparison: &Comparison,
+    explanation: &Explanation,
+    [a, b]: [&str; 2],
+    gallery: Option<&Gallery>,
+    record: &Record,
+) -> String {
+    let statement = Statement::of_comparison(comparison, gallery);
+    let pictures = Pictures::new(
+        explanation,
+        [format!("A: {a}"), format!("B: {b}")],
+        statement.hypotheses.clone().unwrap_or_default(),
+    );
+    let case = Case { heading: None, statement, ranking: Vec::new(), pictures: Some(pictures) };
+    Page { title: "One writer or two?", summary: None, cases: vec![case], record }.to_string()
+}
+
 impl Pictures {
-    fn new(explanation: &Explanation, names: [String; 2]) -> Self {
-        let Explanation { questioned, known, supporting, opposing } = explanation;
-        let strongest = supporting.iter().chain(opposing).map(|clue| clue.weight.abs()).fold(1e-9, f64::max);
-        let rows = |clues: &[Clue], colour: &'static str| {
-            let row = |clue: &Clue| ClueRow {
-                questioned: drawn(&clue.questioned, colour, 72.0),
-                closest: clue.closest.as_ref().map(|closest| drawn(closest, colour, 72.0)),
-                weight: format!("{:+.2}", clue.weight / strongest),
-                bar: format!("{:.0}", 100.0 * clue.weight.abs() / strongest),
-                colour,
-                commonness: format!("{} of {}", clue.shared_by, clue.searched),
-            };
-            clues.iter().map(row).collect()
+    fn new(explanation: &Explanation, names: [String; 2], hypotheses: [String; 2]) -> Self {
+        let side = |index: usize| {
+            let (all, words) =
+                (explanation.words[index], inkstyle_core::base::spread(&explanation.inks[index], MOST_WORDS));
+            let whole =
+                if all == 1 { "1 word or character".into() } else { format!("{} or characters", counted(all, "word")) };
+            let extent = if words.len() < all { format!("{whole}, of which {} are drawn", words.len()) } else { whole };
+            Side { name: names[index].clone(), extent, words: words.iter().map(|word| drawn(word, "", 48.0)).collect() }
         };
+        let tables = |clues: &[Clues; 2]| {
+            let greatest = clues[0].weight.max(-clues[1].weight);
+            let strongest =
+                clues.iter().flat_map(|side| &side.strongest).map(|clue| clue.weight.abs()).fold(0.0, f64::max);
+            let table = |index: usize| {
+                ClueTable::new(&clues[index], hypotheses[index].clone(), category(index), [greatest, strongest])
+            };
+            ([0, 1].map(table), format!("{:+.2}", clues[0].weight + clues[1].weight))
+        };
+        Self { inks: [0, 1].map(side), clues: explanation.clues.as_ref().map(tables) }
+    }
+}
+
+impl ClueTable {
+    /// The longest bars are those of the greater total, and of the strongest shape.
+    fn new(clues: &Clues, hypothesis: String, colour: &'static str, [greatest, strongest]: [f64; 2]) -> Self {
+        let row = |clue: &Clue| ClueRow {
+            shapes: clue.shapes.each_ref().map(|shape| shape.as_ref().map(|shape| drawn(shape, colour, 64.0))),
+            bar: Bar::new(clue.weight, strongest),
+            commonness: format!("{} of {}", clue.shared_by, clue.searched),
+        };
+        let (others, drawn) =
+            (clues.count - clues.strongest.len(), clues.strongest.iter().map(|clue| clue.weight).sum::<f64>());
         Self {
-            names,
-            inks: [questioned, known]
-                .map(|words| words.iter().take(MOST_WORDS).map(|word| drawn(word, "", 48.0)).collect()),
-            clues: [("for", rows(supporting, category(0))), ("against", rows(opposing, category(1)))],
+            hypothesis,
+            colour,
+            count: counted(clues.count, "shape"),
+            total: Bar::new(clues.weight, greatest),
+            rows: clues.strongest.iter().map(row).collect(),
+            rest: (others > 0).then(|| (counted(others, "weaker shape"), format!("{:+.2}", clues.weight - drawn))),
         }
     }
 }

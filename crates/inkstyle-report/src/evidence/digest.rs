@@ -1,6 +1,7 @@
 //! SHA-256 sums, by which a report names its inputs.
 
 use inkstyle_core::ink::Sample;
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
 /// The sum of some bytes, in hexadecimal.
@@ -8,14 +9,18 @@ pub fn digest(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The sum of the pen-down ink as it was read, whatever files held it: each run's number of points, then its x and
-/// y, times and pressures, all as little-endian f64.
+/// The sum of all in the samples that an answer can depend on, whatever files held them. Each sample gives its writer,
+/// kind, class, session, rate and resolution as a line of JSON; then each stroke's number of points, x and y, times and
+/// pressures, as little-endian f64.
 pub fn ink_digest(samples: &[Sample]) -> String {
     let mut bytes = Vec::new();
-    for run in samples.iter().flat_map(|sample| &sample.ink.strokes) {
-        let count = [run.points.len() as f64];
-        let values = count.iter().chain(run.points.as_flattened()).chain(&run.times).chain(&run.pressures);
-        bytes.extend(values.flat_map(|value| value.to_le_bytes()));
+    for sample @ Sample { writer, kind, session, ink, .. } in samples {
+        bytes.extend(format!("{}\n", json!([writer, kind, sample.class(), session, ink.rate, ink.resolution])).bytes());
+        for stroke in &ink.strokes {
+            let count = [stroke.points.len() as f64];
+            let values = count.iter().chain(stroke.points.as_flattened()).chain(&stroke.times).chain(&stroke.pressures);
+            bytes.extend(values.flat_map(|value| value.to_le_bytes()));
+        }
     }
     digest(&bytes)
 }

@@ -6,6 +6,7 @@ use inkstyle_core::evaluation::writers::{Figures, WriterEvaluation, WriterEvalua
 use inkstyle_core::ink::Kind;
 use inkstyle_core::math::Estimate;
 
+use super::Record;
 use crate::draw::{Axis, Chart, Series, Svg};
 
 /// A column's heading, the factor on its values, and where they are.
@@ -65,13 +66,20 @@ impl FigureTable {
 struct Page<'a> {
     parts: Vec<(FigureTable, Vec<Svg>)>,
     settings: &'a WriterEvaluationSettings,
+    data: &'a str,
+    record: &'a Record,
 }
 
-/// The page for `evaluate writers`.
-pub fn evaluation(evaluations: &[WriterEvaluation], settings: &WriterEvaluationSettings) -> String {
+/// The page for `evaluate writers`. `data` names what was evaluated.
+pub fn evaluation(
+    evaluations: &[WriterEvaluation],
+    settings: &WriterEvaluationSettings,
+    data: &str,
+    record: &Record,
+) -> String {
     let part =
         |evaluation| (FigureTable::of(evaluation), MEASURES.iter().filter_map(|m| plot(evaluation, m)).collect());
-    Page { parts: evaluations.iter().map(part).collect(), settings }.to_string()
+    Page { parts: evaluations.iter().map(part).collect(), settings, data, record }.to_string()
 }
 
 fn unit(evaluation: &WriterEvaluation) -> &'static str {

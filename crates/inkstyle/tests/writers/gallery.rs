@@ -6,33 +6,34 @@ use inkstyle_core::Silent;
 use inkstyle_core::evaluation::writers::{WriterEvaluation, WriterEvaluationSettings};
 use inkstyle_core::ink::{Corpus, Ink, Kind, Sample, SplitBy};
 use inkstyle_core::synthetic::Population;
-use inkstyle_core::writers::{Calibration, Gallery, GallerySettings, Verdict, WriterPairs};
+use inkstyle_core::writers::{Calibration, Changes, Gallery, GallerySettings, Verdict, WriterPairs};
 use inkstyle_storage::Saved;
 
 use crate::common::edit;
 use crate::{at_half_rate, edited, mapped};
 
 const ENROLLED: usize = 10;
+pub const QUICK: GallerySettings = GallerySettings { paper: false, seed: 0, effort: 0.08 };
 
 /// Twelve writers of different schools, with 22 words each.
-static WORDS: LazyLock<Vec<Vec<Sample>>> = LazyLock::new(|| {
+pub static WORDS: LazyLock<Vec<Vec<Sample>>> = LazyLock::new(|| {
     let corpus =
         Population { writers: 12, families: 12, words: 22, samples_per_class: 0, ..Population::default() }.corpus();
     corpus.samples.chunks(22).map(<[Sample]>::to_vec).collect()
 });
 
 /// The first ten of them, with twelve words each.
-static GALLERY: LazyLock<Gallery> = LazyLock::new(|| enroll(&first(ENROLLED, 12)));
+pub static GALLERY: LazyLock<Gallery> = LazyLock::new(|| enroll(&first(ENROLLED, 12)));
 
-fn first(writers: usize, words: usize) -> Vec<Sample> {
+pub fn first(writers: usize, words: usize) -> Vec<Sample> {
     WORDS[..writers].iter().flat_map(|own| own[..words].to_vec()).collect()
 }
 
-fn enroll(samples: &[Sample]) -> Gallery {
-    Gallery::enroll(samples, GallerySettings::default(), &Silent).unwrap()
+pub fn enroll(samples: &[Sample]) -> Gallery {
+    Gallery::enroll(samples, QUICK, &Silent).unwrap()
 }
 
-fn id(writer: usize) -> &'static Arc<str> {
+pub fn id(writer: usize) -> &'static Arc<str> {
     &WORDS[writer][0].writer
 }
 
@@ -181,10 +182,25 @@ fn a_changed_gallery_is_the_one_that_its_ink_would_give_on_any_number_of_threads
     let samples = first(7, 6);
     let before = enroll(&[&samples[..20], &samples[36..]].concat());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    let changed = pool.install(|| before.changed(&[id(6)], &samples[15..36], &Silent).unwrap()).to_bytes();
+    let changes = Changes { remove: vec![id(6)], add: samples[15..36].iter().collect(), ..Changes::default() };
+    let changed = pool.install(|| before.changed(&changes, &Silent).unwrap()).to_bytes();
     assert!(changed == enroll(&samples[..36]).to_bytes());
     assert!(changed == Gallery::from_bytes(&changed).unwrap().to_bytes());
-    assert!(before.changed(&["nobody"], &samples, &Silent).is_err());
+    assert!(before.changed(&Changes { remove: vec!["nobody"], ..changes }, &Silent).is_err());
+}
+
+#[test]
+fn the_background_is_never_named_holds_no_enrolled_ink_and_can_be_removed() {
+    let known = first(6, 6);
+    let renamed = WORDS[0][..8].iter().map(|sample| Sample { writer: "alias".into(), ..sample.clone() });
+    let others: Vec<Sample> = [&WORDS[1][10..], &WORDS[10]].concat().into_iter().chain(renamed).collect();
+    let gallery = Gallery::enroll_with_background(&known, &others, QUICK, &Silent).unwrap();
+    assert_eq!(Vec::from_iter(gallery.background_writers()), [id(10)]);
+    assert_eq!(gallery.identify(&WORDS[2][12..]).candidates.len(), 6);
+    assert_eq!(gallery.identify(&WORDS[10][..5]).verdict, Verdict::Copy);
+    let without = gallery.changed(&Changes { remove: vec![id(10)], ..Changes::default() }, &Silent).unwrap();
+    assert!(without.to_bytes() == enroll(&known).to_bytes());
+    assert_ne!(gallery.identify(&WORDS[2][12..]).candidates, without.identify(&WORDS[2][12..]).candidates);
 }
 
 #[test]
@@ -225,21 +241,11 @@ fn one_person_under_two_names_is_the_likest_pair() {
 }
 
 #[test]
-fn the_shapes_for_a_writer_come_from_that_writers_word() {
-    let (own, foreign) = (&WORDS[0][15], &WORDS[1][15]);
-    let explanation = GALLERY.explain([own, foreign], id(0)).unwrap();
-    assert_eq!((explanation.questioned.len(), explanation.known.len()), (2, 12));
-    let best = &explanation.supporting[0];
-    assert!(best.questioned.sample == own.id && !best.questioned.marked.is_empty() && best.searched == ENROLLED - 1);
-    assert!(best.closest.as_ref().unwrap().sample.starts_with(&**id(0)));
-    assert!(explanation.opposing.iter().all(|clue| clue.weight < 0.0));
-}
-
-#[test]
 fn evaluation_sets_the_paper_beside_the_default_and_knows_about_sittings() {
     let corpus = Corpus { samples: in_two_sittings(first(7, 12)), ..Corpus::default() };
     let run = |settings| WriterEvaluation::run(&corpus, &settings, &Silent).unwrap().remove(0);
-    let by_session = run(WriterEvaluationSettings { split_by: Some(SplitBy::Session), ..Default::default() });
+    let by_session =
+        run(WriterEvaluationSettings { split_by: Some(SplitBy::Session), effort: 0.0, ..Default::default() });
     let rows: Vec<_> = by_session.figures.iter().map(|row| (row.method, row.size, row.queries)).collect();
     assert_eq!(rows[..4], [("default", 1, 84), ("default", 2, 42), ("default", 5, 14), ("paper", 1, 84)]);
     assert!(by_session.figures.iter().all(|row| row.top1.value > 0.7 && row.top1.low < row.top1.value));

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod evidence;
 mod gallery;
 mod real_identification;
 mod real_strokes;

@@ -159,8 +159,15 @@ mod tests {
                 score,
             };
             let (candidates, calibration) = (order.map(candidate).to_vec(), Calibration::SameSession);
-            let answer =
-                Identification { candidates, verdict: Verdict::Match, calibration, words: 1, identical: Vec::new() };
+            let answer = Identification {
+                candidates,
+                verdict: Verdict::Match,
+                calibration,
+                words: 1,
+                identical: Vec::new(),
+                margin: None,
+                same_text: None,
+            };
             [("a", false), ("a", true), ("stranger", true)]
                 .map(|(truth, open)| QueryResult::new(&answer, truth, open))
                 .to_vec()

@@ -15,7 +15,7 @@ use self::figures::QueryResult;
 
 pub use self::figures::Figures;
 use self::split::Halves;
-use crate::base::{Error, Progress, Result, Silent, grouped, run_jobs};
+use crate::base::{Error, Progress, Result, Unseen, grouped, run_jobs};
 use crate::ink::{Kind, Sample, Samples, SplitBy, first_of_its_ink};
 use crate::writers::{FEW_WORDS, Gallery, GallerySettings};
 
@@ -43,11 +43,18 @@ struct Round {
 
 impl Round {
     /// The results by writer, for every `step`th of them.
-    fn run(self, writers: &[Halves<'_>], enrolled: usize, step: usize, seed: u64) -> Result<Vec<Vec<QueryResult>>> {
+    fn run(
+        self,
+        writers: &[Halves<'_>],
+        enrolled: usize,
+        step: usize,
+        settings: GallerySettings,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<QueryResult>>> {
         let is_known = |number: usize| !self.is_open_set || number % STRANGERS_ONE_IN != self.half;
         let known = writers.iter().enumerate().filter(|&(number, _)| is_known(number));
         let samples = known.flat_map(|(_, writer)| writer.first(self.half, enrolled));
-        let gallery = Gallery::enroll(samples, GallerySettings { paper: self.paper, seed }, &Silent)?;
+        let gallery = Gallery::enroll(samples, GallerySettings { paper: self.paper, ..settings }, progress)?;
         let ask = |writer: &Halves<'_>| {
             let answers = gallery.identify_stretches(&writer.first(1 - self.half, MOST_ASKED), &QUERY_SIZES);
             answers.iter().map(|answer| QueryResult::new(answer, writer.id, self.is_open_set)).collect()
@@ -57,7 +64,7 @@ impl Round {
 }
 
 /// What a user may choose.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct WriterEvaluationSettings {
     /// The most words or characters enrolled for a writer; by default 20 words or 60 characters.
     pub enrolled: Option<usize>,
@@ -67,6 +74,15 @@ pub struct WriterEvaluationSettings {
     pub paper_only: bool,
     /// Seeds every random choice.
     pub seed: u64,
+    /// As [`GallerySettings::effort`].
+    pub effort: f32,
+}
+
+impl Default for WriterEvaluationSettings {
+    fn default() -> Self {
+        let GallerySettings { paper, seed, effort } = GallerySettings::default();
+        Self { enrolled: None, split_by: None, paper_only: paper, seed, effort }
+    }
 }
 
 /// The evaluation on one kind of ink.
@@ -124,7 +140,8 @@ impl WriterEvaluation {
         }
         let enrolled = settings.enrolled.unwrap_or(USUALLY_ENROLLED[usize::from(kind == Kind::Character)]);
         let methods: &[bool] = if settings.paper_only { &[true] } else { &[false, true] };
-        let figures = measure(&writers, enrolled, methods, settings.seed, progress)?;
+        let of_galleries = GallerySettings { paper: false, seed: settings.seed, effort: settings.effort };
+        let figures = measure(&writers, enrolled, methods, of_galleries, progress)?;
         if figures.is_empty() {
             return Err(Error::TooLittleData("every query is a copy of enrolled ink, moved or scaled".into()));
         }
@@ -138,7 +155,7 @@ fn measure(
     writers: &[Halves<'_>],
     enrolled: usize,
     methods: &[bool],
-    seed: u64,
+    settings: GallerySettings,
     progress: &dyn Progress,
 ) -> Result<Vec<Figures>> {
     let rounds_of = |&paper: &bool| {
@@ -150,11 +167,11 @@ fn measure(
     let words_and_variants = 2 * writers.iter().map(|writer| writer.first(0, enrolled).len()).sum::<usize>();
     let mut by_method = [(); 2].map(|()| vec![Vec::new(); writers.len().div_ceil(step)]);
     progress.begin("Enrolling and asking", rounds.len() as u64);
-    let run = |round: Round| Ok((round.paper, round.run(writers, enrolled, step, seed)?));
+    let run = |round: Round| Ok((round.paper, round.run(writers, enrolled, step, settings, &Unseen(progress))?));
     run_jobs(&rounds, words_and_variants <= FEW_WORDS, progress, run, |(paper, by_writer)| {
         by_method[usize::from(paper)].iter_mut().zip(by_writer).for_each(|(all, more)| all.extend(more));
     })?;
     let figures_of =
-        |&paper: &bool| QUERY_SIZES.map(|size| Figures::of(&by_method[usize::from(paper)], size, paper, seed));
+        |&paper: &bool| QUERY_SIZES.map(|size| Figures::of(&by_method[usize::from(paper)], size, paper, settings.seed));
     Ok(methods.iter().flat_map(figures_of).flatten().collect())
 }

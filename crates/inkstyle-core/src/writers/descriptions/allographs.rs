@@ -16,6 +16,7 @@ use crate::math::Matrix;
 use crate::writers::enrolment::{Enrolment, Members, Word};
 use crate::writers::folds::Fold;
 use crate::writers::motion::{Motion, Pen, in_equal_lengths};
+use crate::writers::settings::GallerySettings;
 
 /// A character is this many steps of equal length.
 const STEPS: usize = 20;
@@ -94,7 +95,7 @@ impl Description for Allographs {
     fn learn(
         enrolment: &Enrolment<'_>,
         folds: &[Fold],
-        _: u64,
+        _: GallerySettings,
         _: &dyn Progress,
     ) -> Result<(Self, Vec<StretchScores>)> {
         let of_fold = |fold: &Fold| {

@@ -17,7 +17,7 @@ use crate::writers::motion::{Motion, PATH_STEP, Pen, in_equal_times};
 type Vector = [f32; 2];
 
 /// Ticks that one writing size of ink usually takes; it brings velocities near 1.
-const PACE: f32 = 15.0;
+pub const PACE: f32 = 15.0;
 /// The factor on the height above the baseline in a window. It says more about the letter than about the hand.
 const WINDOW_HEIGHT: f32 = 0.5;
 /// The same at the start of a stroke or movement, where habits such as lead-ins show.
@@ -27,7 +27,7 @@ const LIFT: f32 = 0.3;
 /// The factor on relative pressure, which varies by about a third within a word.
 const PRESSURE: f32 = 3.0;
 /// A speed, as a share of the usual, below which the pen is at rest and its direction is noise.
-const AT_REST: f32 = 0.05;
+pub const AT_REST: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

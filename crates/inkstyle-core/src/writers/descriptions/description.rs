@@ -4,6 +4,7 @@ use crate::base::{Progress, Result};
 use crate::math::{Matrix, weighted_means};
 use crate::writers::enrolment::{Enrolment, Word};
 use crate::writers::folds::Fold;
+use crate::writers::settings::GallerySettings;
 
 /// Gives each writer's score for any stretch of some list of words, without describing those words again.
 pub type StretchScores = Box<dyn Fn(Range<usize>) -> Vec<f32> + Send + Sync>;
@@ -15,7 +16,7 @@ pub trait Description: Sync {
     fn learn(
         enrolment: &Enrolment<'_>,
         folds: &[Fold],
-        seed: u64,
+        settings: GallerySettings,
         progress: &dyn Progress,
     ) -> Result<(Self, Vec<StretchScores>)>
     where

@@ -9,6 +9,7 @@ use crate::math::{Matrix, mean_and_deviation};
 use crate::strokes::{Alphabet, Histogram, Spelling};
 use crate::writers::enrolment::{Enrolment, Members, Word};
 use crate::writers::folds::Fold;
+use crate::writers::settings::GallerySettings;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Histograms {
@@ -21,7 +22,7 @@ impl Description for Histograms {
     fn learn(
         enrolment: &Enrolment<'_>,
         folds: &[Fold],
-        seed: u64,
+        GallerySettings { seed, .. }: GallerySettings,
         progress: &dyn Progress,
     ) -> Result<(Self, Vec<StretchScores>)> {
         let alphabet = train(enrolment, seed, progress)?;

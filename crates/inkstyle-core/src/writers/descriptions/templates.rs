@@ -12,9 +12,10 @@ use super::compact::CompactRows;
 use super::description::{Description, StretchScores, Subjects, averaged};
 use super::encoded::{Centred, Contents, Encoded};
 use crate::base::{Progress, Result, run_jobs};
-use crate::math::{Matrix, add_scaled, dot, mean_and_deviation};
+use crate::math::{Matrix, add_scaled, dot, mean_and_deviation, median};
 use crate::writers::enrolment::{Enrolment, Members, Word};
 use crate::writers::folds::Fold;
+use crate::writers::settings::GallerySettings;
 
 /// Words deviate from this share of their writer's mean. Leaving most of the mean in makes the whitening weigh down
 /// what enrolled writers have in common, too.
@@ -94,7 +95,7 @@ impl Description for Templates {
     fn learn(
         enrolment: &Enrolment<'_>,
         folds: &[Fold],
-        seed: u64,
+        GallerySettings { seed, .. }: GallerySettings,
         progress: &dyn Progress,
     ) -> Result<(Self, Vec<StretchScores>)> {
         progress.begin("Learning the writers", Aspect::ALL.len() as u64);
@@ -180,7 +181,7 @@ impl Description for Templates {
 
 impl Templates {
     /// Over the aspects, the weighted sum of the cosine of each set of words on the left with each on the right.
-    /// The words that [`Enrolment::background`] names show how words vary.
+    /// The words that [`Enrolment::studied`] names show how words vary.
     pub fn similarities(
         enrolment: &Enrolment<'_>,
         sides: &[Members; 2],
@@ -189,23 +190,32 @@ impl Templates {
         progress: &dyn Progress,
     ) -> Result<Matrix> {
         progress.begin("Comparing the writers", Aspect::ALL.len() as u64);
-        let (contents, background) = (Contents::of(enrolment), enrolment.background());
+        let (contents, studied) = (Contents::of(enrolment), enrolment.studied());
         let mut sums = Matrix::try_zeros(sides[0].len(), sides[1].len(), "similarities")?;
         let cosines = |encoded: Encoded<'_>| {
             let words = encoded.centred_on(&enrolment.members);
             let (scatter, _) =
-                words.scatter(&background, if subjects == Subjects::Insiders { 0.3 } else { 1.0 }, PAIR_RIDGE);
-            // Scaled to length 1 after whitening, so that the dot product is a cosine.
-            let [(_, left), (right, _)] = sides.each_ref().map(|sets| {
-                let mut means = words.means(sets);
-                let mut solved = scatter.solve(&means);
-                for row in 0..means.rows() {
-                    let scale = dot(means.row(row), solved.row(row)).max(1e-9).sqrt().recip();
-                    means.row_mut(row).iter_mut().chain(solved.row_mut(row)).for_each(|value| *value *= scale);
-                }
-                (means, solved)
+                words.scatter(&studied, if subjects == Subjects::Insiders { 0.3 } else { 1.0 }, PAIR_RIDGE);
+            // Products and squared lengths are taken after whitening.
+            let [(_, left, left_squares), (right, _, right_squares)] = sides.each_ref().map(|sets| {
+                let means = words.means(sets);
+                let solved = scatter.solve(&means);
+                let squares =
+                    Vec::from_iter(means.iter_rows().zip(solved.iter_rows()).map(|(a, b)| dot(a, b).max(1e-9)));
+                (means, solved, squares)
             });
-            (encoded.aspect.pair_weight(), left.dot_rows(&right))
+            // Two inks that are both foreign share an offset from the population, which would pass for one hand. It
+            // makes both longer than the population's own, and can add no more to their product than the lesser excess.
+            let [left_excess, right_excess] = [&left_squares, &right_squares].map(|squares| {
+                let usual = median(squares.iter().copied()).filter(|_| subjects == Subjects::Outsiders);
+                Vec::from_iter(squares.iter().map(|square| usual.map_or(0.0, |usual| (square - usual).max(0.0))))
+            });
+            let mut cosines = left.dot_rows(&right);
+            for (a, b) in (0..left.rows()).flat_map(|a| (0..right.rows()).map(move |b| (a, b))) {
+                let shared = left_excess[a].min(right_excess[b]);
+                cosines[(a, b)] = (cosines[(a, b)] - shared) / (left_squares[a] * right_squares[b]).sqrt();
+            }
+            (encoded.aspect.pair_weight(), cosines)
         };
         let compare = |aspect| Ok(Encoded::learn(aspect, enrolment, &contents, seed)?.map(cosines));
         run_jobs(&Aspect::ALL, enrolment.is_small(), progress, compare, |found| {
