@@ -13,18 +13,18 @@ const ODD_NAME: &str = "</script><b>&\"w";
 /// A folder with ink of seven synthetic writers, of whom the first has an odd name.
 fn enrolled() -> Desk {
     let desk = Desk::new();
-    let mut samples = Population { writers: 7, families: 7, words: 12, samples_per_class: 0, ..Population::default() }
+    let mut samples = Population { writers: 7, families: 7, words: 17, samples_per_class: 0, ..Population::default() }
         .corpus()
         .samples;
-    samples[..12].iter_mut().for_each(|sample| sample.writer = ODD_NAME.into());
+    samples[..17].iter_mut().for_each(|sample| sample.writer = ODD_NAME.into());
     let part = |writers: Range<usize>, words: Range<usize>| -> Vec<Sample> {
-        writers.flat_map(|writer| samples[12 * writer..][words.clone()].to_vec()).collect()
+        writers.flat_map(|writer| samples[17 * writer..][words.clone()].to_vec()).collect()
     };
     for (name, writers, words) in [
-        ("known.jsonl", 0..6, 0..7),
-        ("new.jsonl", 6..7, 0..7),
-        ("asked.jsonl", 0..2, 7..12),
-        ("later.jsonl", 6..7, 7..12),
+        ("known.jsonl", 0..6, 0..12),
+        ("new.jsonl", 6..7, 0..12),
+        ("asked.jsonl", 0..2, 12..17),
+        ("later.jsonl", 6..7, 12..17),
     ] {
         desk.save(name, &Corpus::from_iter(part(writers, words)));
     }
@@ -155,10 +155,10 @@ fn compare_takes_one_list_of_exclusions_for_both_inks() {
     let ids = ["new.jsonl", "later.jsonl"].map(first_id).join("\n");
     let line = "compare gallery new.jsonl later.jsonl --json --exclude list";
     desk.write("list", &ids);
-    assert_eq!(desk.run(line, 0).json()[0]["words"], json!([6, 4]));
+    assert_eq!(desk.run(line, 0).json()[0]["words"], json!([11, 4]));
     // An id is known even where another option drops its sample.
     let first = ids.lines().next().unwrap();
-    assert_eq!(desk.run(&format!("{line} --where id!={first}"), 0).json()[0]["words"], json!([6, 4]));
+    assert_eq!(desk.run(&format!("{line} --where id!={first}"), 0).json()[0]["words"], json!([11, 4]));
     desk.write("list", ids + "\nmistyped");
     assert!(desk.run(line, 1).err.contains("list:3: no sample has the id"));
 }
@@ -169,7 +169,17 @@ fn evaluate_prints_both_methods_and_warns_of_a_shared_sitting() {
     let outcome = desk.run("evaluate writers known.jsonl --effort 0.05 --json --report plots.html", 0);
     let rows: Vec<Value> =
         outcome.json().iter().map(|row| json!([row["method"], row["size"], row["queries"]])).collect();
-    assert_eq!(json!(rows), json!([["default", 1, 42], ["default", 2, 18], ["paper", 1, 42], ["paper", 2, 18]]));
+    assert_eq!(
+        json!(rows),
+        json!([
+            ["default", 1, 72],
+            ["default", 2, 36],
+            ["default", 5, 12],
+            ["paper", 1, 72],
+            ["paper", 2, 36],
+            ["paper", 5, 12]
+        ])
+    );
     assert!(outcome.err.contains("share a sitting"));
     assert!(["top-1 %", "known.jsonl", "--effort 0.05"].iter().all(|text| page(&desk, "plots.html").contains(text)));
     desk.write("copy.jsonl", desk.bytes("known.jsonl"));

@@ -15,7 +15,7 @@ use super::gallery::Gallery;
 use super::identify::{Evidence, IdenticalInk, records_of};
 use super::pairs::{MOST_WORDS, Portion, calibrate, halves, similarities};
 use super::record::Record;
-use super::same_text::{RepeatedText, SameText};
+use super::same_text::{RepeatedText, SameText, is_one_text};
 use super::variation::Variation;
 use crate::base::{Progress, Result, spread};
 use crate::ink::splits::stretches;
@@ -30,6 +30,10 @@ const PORTIONS_A_HALF: usize = 3;
 
 /// The words of each writer from which the population's variation is measured.
 const WORDS_MEASURED: usize = 20;
+
+/// What the log10 ratio loses where both inks have the same words. The population's trials set different words against
+/// each other, and two real writers who copy one text get about this much more.
+const ONE_TEXT: f64 = 1.0;
 
 /// Why two inks get no ratio.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -61,6 +65,8 @@ pub struct Comparison {
     pub outside_population: [bool; 2],
     /// The closer look, if one side repeats a text.
     pub same_text: Option<SameText>,
+    /// Whether the two seem to be the same words, for which the ratio was lowered tenfold.
+    pub lowered_for_one_text: bool,
     /// What the ratio was calibrated on.
     pub calibration: Calibration,
     /// The number of enrolled writers that stood for the population.
@@ -93,6 +99,7 @@ impl Comparison {
             withheld: Some(if is_copy { Withheld::Copy } else { Withheld::NoGallery }),
             outside_population: [false; 2],
             same_text: if is_copy { None } else { closer_look(&sides) },
+            lowered_for_one_text: false,
             calibration: Calibration::None,
             population: 0,
             left_out: Vec::new(),
@@ -128,7 +135,10 @@ impl Gallery {
             // One order for both, so that even the rounding is the same.
             sides.sort_by_key(|records| records.iter().map(Record::fingerprint).collect::<Vec<_>>());
             let (ratio, calibration) = self.weigh(&population, &sides, progress)?.unzip();
-            comparison.evidence = Evidence::bounded(ratio, population.len());
+            comparison.lowered_for_one_text =
+                ratio.is_some() && is_one_text(&Word::all_of(&sides[0]), &Word::all_of(&sides[1]));
+            let lowered = ratio.map(|ratio| ratio - if comparison.lowered_for_one_text { ONE_TEXT } else { 0.0 });
+            comparison.evidence = Evidence::bounded(lowered, population.len());
             comparison.calibration = calibration.unwrap_or(Calibration::None);
             comparison.withheld = ratio.is_none().then_some(Withheld::Uncalibrated);
         }
@@ -168,8 +178,9 @@ impl Gallery {
             return Ok(None);
         };
         // The population's centre was found from its own writers, so two of them lie a little opposite about it. Two
-        // from outside share its error, and lie as much alike. This takes the second bias off and puts the first on.
-        let as_if_inside = score + 2.0 * mean_of_two_writers.min(0.0);
+        // from outside share its error, and lie as much alike. The two biases are less than twice the first, since
+        // a part of it is the excess that every similarity loses.
+        let as_if_inside = score + 1.5 * mean_of_two_writers.min(0.0);
         let calibration = if a.calibration == b.calibration { a.calibration } else { Calibration::SameSession };
         Ok(Some((curve.log10_ratio(as_if_inside, a.amount.min(b.amount)), calibration)))
     }

@@ -12,8 +12,9 @@ use super::record::Record;
 use super::same_text::SameText;
 use crate::ink::{Kind, Sample, Samples};
 
-/// None of a writer's own text was found this far from them, so a high score does not speak for them there.
-const FAR_FROM_A_WRITER: f64 = 2.0 * OWN_VARIATION;
+/// Between these distances from a writer, the greatest ratio falls from its bound to 1, however high the score. About
+/// one in twenty of a writer's own queries passes the first, and hardly any the second.
+const FAR_FROM_A_WRITER: [f64; 2] = [0.7 * OWN_VARIATION, 1.5 * OWN_VARIATION];
 
 /// A weight of evidence for one writer against another person like those in the gallery.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -25,8 +26,12 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    fn bound(writers: usize) -> f64 {
+        2.0 * (writers.max(1) as f64).log10()
+    }
+
     pub(super) fn bounded(log10_lr: Option<f64>, writers: usize) -> Self {
-        let bound = 2.0 * (writers.max(1) as f64).log10();
+        let bound = Self::bound(writers);
         Self {
             log10_lr: log10_lr.map(|lr| lr.clamp(-bound, bound)),
             at_bound: log10_lr.is_some_and(|lr| lr.abs() >= bound),
@@ -175,7 +180,7 @@ impl Gallery {
             let text = self.repeated_texts.get(best).and_then(Option::as_ref).filter(|_| matching.kind == Kind::Text);
             let same_text = text.and_then(|text| text.measure(&self.writers[best].records, words));
             // Specimens of the very text show a writer's variation better than their global features do.
-            let distance = same_text.map_or_else(|| matching.variation.distance_from(&place, best), |_| 1.0);
+            let distance = same_text.map_or_else(|| matching.distance(&place, best), |_| 1.0);
             let margin = Margin { found: matching.margin(&ranking, distance), threshold: matching.threshold(amount) };
             let is_like_the_writer = same_text.map_or(distance <= OWN_VARIATION, |text| text.is_within_variation());
             let is_clear = margin.found > margin.threshold.needed && ratio(ranking[0].1) > Some(0.0);
@@ -188,8 +193,12 @@ impl Gallery {
             };
             if answer.verdict == Verdict::OutsidePopulation {
                 allowed = 0.0..=0.0;
-            } else if same_text.map_or(distance > FAR_FROM_A_WRITER, |_| !is_like_the_writer) {
+            } else if same_text.is_some() && !is_like_the_writer {
                 allowed = f64::MIN..=0.0;
+            } else if distance > FAR_FROM_A_WRITER[0] {
+                let [near, far] = FAR_FROM_A_WRITER;
+                allowed = f64::MIN
+                    ..=Evidence::bound(self.writers.len()) * ((far / distance).ln() / (far / near).ln()).max(0.0);
             }
             if !matches!(answer.verdict, Verdict::TooLittleInk | Verdict::OutsidePopulation) {
                 (answer.margin, answer.same_text) = (Some(margin), same_text);

@@ -14,8 +14,9 @@ use crate::math::mean_and_deviation;
 /// the least margin come from a logistic regression over galleries of 5 to 45 real writers.
 const RUNNER_UP: f64 = 0.37;
 const DISTANCE: f64 = 0.21;
-/// It does not depend on the gallery, and so holds the false matches of one that has too few strangers to try.
-const LEAST_MARGIN: f64 = 0.5;
+/// It holds the false matches of a gallery that has too few strangers to try. The second term is over the square of the
+/// number of writers: what was learnt from a handful tells them from each other, but less well from anyone else.
+const LEAST_MARGIN: [f64; 2] = [0.45, 3.0];
 /// About one in a hundred of a writer's own queries lies farther from them than this.
 pub(super) const OWN_VARIATION: f64 = 3.5;
 
@@ -52,13 +53,17 @@ impl Matching {
             let mut ranking: Vec<(usize, f64)> =
                 trial.enrolled.iter().map(|&writer| (writer, trial.score(writer))).collect();
             ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let distance =
-                matching.variation.distance_from(&matching.variation.place(words_of(trial.words)), ranking[0].0);
+            let distance = matching.distance(&matching.variation.place(words_of(trial.words)), ranking[0].0);
             (trial.words.len(), (trial.amount, matching.margin(&ranking, distance)))
         };
         let by_size = grouped(trials.iter().filter(|trial| trial.is_stranger).map(stranger));
         matching.thresholds = by_size.values().map(|margins| threshold(margins, writers.len())).collect();
         matching
+    }
+
+    /// How far some ink lies from a writer's. That of characters is halved: a writer may have several forms of one.
+    pub fn distance(&self, place: &Place, writer: usize) -> f64 {
+        self.variation.distance_from(place, writer) * if self.kind == Kind::Character { 0.5 } else { 1.0 }
     }
 
     /// About 1 for a writer's own ink and about 0 for a stranger's. `ranking` has writers and scores, best first.
@@ -108,7 +113,7 @@ fn threshold(strangers: &[(f64, f64)], writers: usize) -> (f64, Threshold) {
     // Standard deviations above the mean: 1.3 up to 8 writers, whose folds leave so few that strangers stand out more
     // than they will; 1.9, which 3% of a normal distribution pass, from 22 on.
     let deviations = (0.62 * (writers as f64).ln()).clamp(1.3, 1.9);
-    let needed = LEAST_MARGIN.max(mean + deviations * deviation);
+    let needed = (LEAST_MARGIN[0] + LEAST_MARGIN[1] / (writers as f64).powi(2)).max(mean + deviations * deviation);
     let strangers_reaching = strangers.iter().filter(|stranger| stranger.1 > needed).count();
     (amount, Threshold { needed, stranger_trials: strangers.len(), strangers_reaching })
 }

@@ -23,8 +23,9 @@ const CHANNELS: usize = 6;
 const MOST_POINTS: usize = 500;
 /// A distance grows by this power of the ratio of two durations, which warping hides. Imitators are slow.
 const DURATION: f32 = 0.5;
-/// Two samples by one writer are one text if they are nearer than this. Few pairs of different words are.
-const SAME_TEXT: f32 = 1.3;
+/// Two samples by one writer are one text if they are nearer than this. Nineteen in twenty pairs of signatures are, and
+/// next to no different words.
+const SAME_TEXT: f32 = 1.0;
 /// A poor imitation is still an attempt at the text up to this distance.
 const AN_ATTEMPT: f32 = 2.2;
 /// Pressure adds about this factor to every distance, and is divided out so that one scale serves ink with and without.
@@ -112,6 +113,18 @@ impl RepeatedText {
     pub fn fits(&self, words: usize) -> bool {
         self.specimens.len() >= 2 && self.specimens.iter().all(|at| !at.is_empty() && at.end <= words)
     }
+}
+
+/// Whether two inks seem to be the same words in the same order, whoever wrote them.
+pub(super) fn is_one_text(a: &[Word<'_>], b: &[Word<'_>]) -> bool {
+    /// Half of two people's versions of one text lie this near, word for word, and few of one person's different words.
+    const NEAR: f64 = 2.2;
+    let distance =
+        |(a, b)| f64::from(References::new(vec![Dynamics::of(a, false)]).distances(&Dynamics::of(b, false))[0]);
+    let is_text = a.iter().chain(b).all(|word| word.record.kind == Kind::Text);
+    // The likeness of a few shared words is lost in a much longer text.
+    let are_as_long = 2 * a.len().min(b.len()) >= a.len().max(b.len());
+    is_text && are_as_long && mean_and_deviation(a.chunks(1).zip(b.chunks(1)).take(MOST_SAMPLES).map(distance)).0 < NEAR
 }
 
 /// The words of each sample of text.

@@ -84,7 +84,13 @@ impl Variation {
         let deviations =
             writers.iter().zip(&places).flat_map(|(own, place)| own.iter().map(|word| deviation(word, place)));
         let present: Vec<usize> = (0..writers.len()).filter(|&writer| !writers[writer].is_empty()).collect();
-        model.within = covariance(&Matrix::from_rows(FEATURES, deviations), words.len() - present.len());
+        let freedom = words.len() - present.len();
+        model.within = covariance(&Matrix::from_rows(FEATURES, deviations), freedom);
+        // With hardly more words than features, some directions would seem not to vary at all.
+        let sphere = (FEATURES as f32 / freedom.max(1) as f32).powi(4)
+            * words.iter().map(|word| word.weight()).sum::<f32>()
+            / words.len() as f32;
+        (0..FEATURES).for_each(|i| model.within[(i, i)] += sphere);
         model.writers = Matrix::from_rows(FEATURES, places.iter().map(|place| place.at.values()));
         model.weights = places.iter().map(|place| place.weight).collect();
         model.between = between(&model.writers.select_rows(&present));

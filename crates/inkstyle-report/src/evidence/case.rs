@@ -141,7 +141,11 @@ impl Pictures {
             let table = |index: usize| {
                 ClueTable::new(&clues[index], hypotheses[index].clone(), category(index), [greatest, strongest])
             };
-            ([0, 1].map(table), format!("{:+.2}", clues[0].weight + clues[1].weight))
+            let (mut tables, sum) = ([0, 1].map(table), clues[0].weight + clues[1].weight);
+            // The figures add up as they are printed, too.
+            let printed = |weight: f64| (100.0 * weight).round() / 100.0;
+            tables[1].total.weight = format!("{:+.2}", printed(sum) - printed(clues[0].weight));
+            (tables, format!("{sum:+.2}"))
         };
         Self { inks: [0, 1].map(side), clues: explanation.clues.as_ref().map(tables) }
     }

@@ -102,6 +102,10 @@ impl Statement {
         statement.finding = finding;
         statement.reasons.push(reason);
         statement.reasons.extend(same_text.map(|text| closer_look(text, "One ink")));
+        if comparison.lowered_for_one_text {
+            let lowered = "A and B seem to be the same words, which makes any two hands more alike, so the ratio was lowered tenfold.";
+            statement.reasons.push(lowered.into());
+        }
         statement.reasons.extend(copies(&comparison.identical));
         if withheld.is_none() {
             let without = if left_out.is_empty() { String::new() } else { format!(" (without {})", some_of(left_out)) };
@@ -146,8 +150,8 @@ fn synthetic(gallery: &Gallery) -> Option<String> {
 
 fn margin(Margin { found, threshold }: Margin) -> String {
     format!(
-        "A match takes ink within the writer's own variation, and a margin over the other writers above {:.2}, where about 1 is \
-         usual for a writer's own ink. This ink has {found:.2}. In the gallery's own trials, strangers reached it in {} of {}.",
+        "A match takes ink within the writer's own variation, and a margin over the other writers above {0:.2}, where about 1 is \
+         usual for a writer's own ink. This ink has {found:.2}. In the gallery's own trials, strangers passed {0:.2} in {1} of {2}.",
         threshold.needed,
         threshold.strangers_reaching,
         counted(threshold.stranger_trials, "attempt"),
@@ -185,7 +189,7 @@ pub fn summary<'a>(answers: impl IntoIterator<Item = &'a Identification>) -> Str
     let others =
         grouped(verdicts.iter().filter(|&&verdict| verdict != Verdict::Match).map(|verdict| (verdict.to_string(), ())));
     let matched = verdicts.len() - others.values().map(Vec::len).sum::<usize>();
-    let reasons = Vec::from_iter(others.iter().map(|(why, all)| format!("{why} ({})", all.len()))).join("; ");
-    let rest = if reasons.is_empty() { reasons } else { format!(" The others got none: {reasons}.") };
+    let reasons = Vec::from_iter(others.iter().map(|(why, all)| format!("{} ({why})", all.len()))).join(", ");
+    let rest = if reasons.is_empty() { reasons } else { format!(" Without one: {reasons}.") };
     format!("{matched} of {} queries got a match.{rest}", verdicts.len())
 }

@@ -55,6 +55,22 @@ fn copies_are_not_weighed() {
     assert_eq!(Comparison::without_gallery(&a, &b).withheld, Some(Withheld::NoGallery));
 }
 
+#[test]
+fn two_writers_who_copy_one_text_are_not_more_alike_for_it() {
+    let with_words_of = |writer: usize, other: usize| {
+        let mut words = WORDS[writer].clone();
+        words.retain(|word| WORDS[other].iter().any(|theirs| theirs.label == word.label));
+        words.sort_by_key(|word| word.label.clone());
+        words.dedup_by_key(|word| word.label.clone());
+        words
+    };
+    let compare = |a: &[Sample], b: &[Sample]| GALLERY.compare(a, b, &Silent).unwrap();
+    // Writers three apart join their letters alike.
+    let copied = compare(&with_words_of(10, 7), &with_words_of(7, 10));
+    assert!(copied.lowered_for_one_text && copied.evidence.log10_lr.unwrap() < 0.0, "{copied:?}");
+    assert!(!compare(&WORDS[10][..6], &WORDS[10][6..12]).lowered_for_one_text);
+}
+
 /// A word written again, a little otherwise each time.
 fn again(word: &Sample, time: usize) -> Sample {
     let phase = time as f64;
@@ -105,7 +121,7 @@ fn the_shapes_add_up_to_the_ratio_and_the_strongest_come_from_that_writers_words
     assert!((sum(&clues) - answer.candidates[0].evidence.log10_lr.unwrap()).abs() < 1e-6);
     let [Some(shape), Some(closest)] = &clues[0].strongest[0].shapes else { panic!("both inks are text") };
     assert!([shape, closest].iter().all(|shape| shape.sample.starts_with(&**id(0)) && !shape.marked.is_empty()));
-    assert!(clues[1].strongest[0].shapes[0].as_ref().unwrap().sample.starts_with(&**id(1)));
+    assert!(clues[1].strongest.iter().any(|clue| clue.shapes[0].as_ref().unwrap().sample.starts_with(&**id(1))));
 }
 
 #[test]

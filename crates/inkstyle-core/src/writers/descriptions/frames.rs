@@ -32,8 +32,8 @@ impl Crop {
     /// All of a word as it is, in at least `fewest` frames.
     pub fn whole(points: &[Pen], fewest: usize) -> Self {
         let frames = fewest.max(points.len() + 2 * MARGIN);
-        // Halfway between two points is the middle of what training sees.
-        let start = 0.5 - ((frames - points.len()) / 2) as f32;
+        // It starts on a point: between two, the fastest movement would be averaged away.
+        let start = -(((frames - points.len()) / 2) as f32);
         Self { start, frames, pace: 1.0, scale: [1.0; 2], slant: 0.0, rise: 0.0 }
     }
 
