@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arrays import Strokes, name_of, stroke_arrays
@@ -33,7 +33,10 @@ class Reading(TypedDict, total=False):
     where: Mapping[str, str | Iterable[str]]
     exclude: Path | None
     rate: float | None
+    resolution: float | None
+    swap_axes: bool
     y_axis: Literal["up", "down"] | None
+    rotate: Literal[90, 180, 270] | None
     columns: Mapping[str, str]
 
 
@@ -73,22 +76,32 @@ def report_reading(facts: dict[str, Any]) -> None:
         raise TooLittleDataError(f"no sample is left: {facts['skipped'][0]}" if facts["skipped"] else "found no ink")
 
 
-def _from_arrays(inks: Iterable[Strokes], fields: Sequence[Mapping[str, object]]) -> _core.Samples:
-    arrays = [[np.ascontiguousarray(s, np.float64) for s in stroke_arrays(ink, (2, 3, 4))] for ink in inks]
+def _arrays(ink: Strokes) -> list[NDArray[np.float64]]:
+    return [np.ascontiguousarray(stroke, np.float64) for stroke in stroke_arrays(ink, (2, 3, 4))]
+
+
+def _from_arrays(
+    inks: Iterable[Strokes], fields: Sequence[Mapping[str, object]], extras: Sequence[object] = ()
+) -> _core.Samples:
+    arrays = [_arrays(ink) for ink in inks]
 
     def plain(name: str, value: Any) -> object:
+        if name == "resolution" and value is not None:
+            return [float(units) for units in np.broadcast_to(value, 2)]
         if value is None or value != value:
             return None
         return float(value) if name == "rate" else name_of(value)
 
-    return _core.Samples.from_arrays(arrays, json.dumps([{k: plain(k, v) for k, v in own.items()} for own in fields]))
+    given = [{name: plain(name, value) for name, value in own.items()} for own in fields]
+    return _core.Samples.from_arrays(arrays, json.dumps(given), extras)
 
 
 class Sample:
     """One character, word, line or page.
 
     Each stroke is an array with the columns x and y, and perhaps time in seconds and pressure (NaN if unknown).
-    Y grows downwards. Without ``kind``, it is told from the label and the ink.
+    Y grows downwards. Without ``kind``, it is told from the label and the ink. The other arguments are as the
+    properties of their names give them.
     """
 
     def __init__(
@@ -102,9 +115,21 @@ class Sample:
         task: str | None = None,
         rate: float | None = None,
         id: str | None = None,
+        resolution: float | tuple[float, float] | None = None,
+        hover: Iterable[tuple[int, ArrayLike]] = (),
+        channels: Mapping[str, Iterable[ArrayLike]] | None = None,
+        attributes: Mapping[str, object] | None = None,
     ) -> None:
         fields = dict(writer=writer, label=label, kind=kind, session=session, task=task, rate=rate, id=id)
-        self._ink = _from_arrays([strokes], [fields]).get(0)
+        arrays = _arrays(strokes)
+        in_air = [(before, _arrays([path])[0]) for before, path in hover]
+        further = {name: [np.asarray(own, np.float64) for own in values] for name, values in (channels or {}).items()}
+        if any(len(values) != len(arrays) for values in further.values()):
+            raise InputError("a channel needs one array for each stroke")
+        extras = (in_air, list(further.items()))
+        self._ink = _from_arrays([arrays], [{**fields, "resolution": resolution}], [extras]).get(0)
+        if attributes:
+            self._ink = Corpus([self], {self.writer: attributes})[0]._ink
 
     @classmethod
     def _of(cls, ink: _core.Ink) -> "Sample":
@@ -148,6 +173,27 @@ class Sample:
     def strokes(self) -> list[NDArray[np.float64]]:
         """A copy of the pen-down ink."""
         return self._ink.strokes()
+
+    @property
+    def resolution(self) -> tuple[float, float] | None:
+        """Units a millimetre along x and y."""
+        units = self._fields.get("resolution")
+        return None if units is None else (units[0], units[1])
+
+    @property
+    def hover(self) -> list[tuple[int, NDArray[np.float64]]]:
+        """The pen's paths in the air, each with the index of the stroke that it comes before."""
+        return self._ink.hover()
+
+    @property
+    def channels(self) -> dict[str, list[NDArray[np.float64]]]:
+        """Whatever else was recorded on paper, such as ``azimuth`` and ``altitude``: one array for each stroke."""
+        return self._ink.channels()
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """What is known of the writer."""
+        return self._ink.attributes()
 
     def prepared(self) -> list[NDArray[np.float32]]:
         """The strokes scaled, resampled and centred, as the character analysis compares them."""
@@ -268,6 +314,11 @@ class Corpus(Sequence[Sample]):
         """The files and samples that were left out, and why."""
         return list(self._facts["skipped"])
 
+    @property
+    def passed_over(self) -> list[str]:
+        """The files in folders that did not look like data."""
+        return list(self._facts["passed_over"])
+
     def __len__(self) -> int:
         return len(self._samples)
 
@@ -289,7 +340,7 @@ class Corpus(Sequence[Sample]):
 
 
 def read(paths: Path | Iterable[Path], **reading: Unpack[Reading]) -> Corpus:
-    """Reads ink files and folders in any known format. What is skipped or assumed gives an ``InkWarning``."""
+    """Reads ink files, folders and zips in any known format. What is skipped or assumed gives an ``InkWarning``."""
     corpus = Corpus._of(_core.Samples.read(path_list(paths), reading_json(reading)))
     report_reading(corpus._facts)
     return corpus

@@ -1,12 +1,12 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inkstyle_core::ink::{Attributes, Corpus, Inventory, Kind, Recording, Sample, Shape, Stroke};
+use inkstyle_core::ink::{Attributes, Channel, Corpus, Hover, Inventory, Kind, Recording, Sample, Shape, Stroke};
 use inkstyle_core::synthetic::Population;
 use inkstyle_core::{Error, Result, study};
 use inkstyle_formats::{self as formats, OutputFormat, PointTable};
-use inkstyle_report::draw::{handwriting, polylines};
+use inkstyle_report::draw::legible;
 use inkstyle_storage::{FileKind, Output, check_is_no_input};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyIndexError;
@@ -22,8 +22,10 @@ use crate::wording::worded;
 
 /// The writers, and what the reading had to say.
 pub fn reading_facts<I>(corpus: &Corpus<I>) -> serde_json::Value {
-    let skipped: Vec<String> = corpus.skipped.iter().map(|problem| worded(&problem.located())).collect();
-    json!({"writers": corpus.writers(), "skipped": skipped, "warnings": Vec::from_iter(corpus.warnings.iter().map(worded))})
+    let [skipped, passed_over] = [&corpus.skipped, &corpus.passed_over]
+        .map(|all| Vec::from_iter(all.iter().map(|problem| worded(&problem.located()))));
+    let warnings = Vec::from_iter(corpus.warnings.iter().map(worded));
+    json!({"writers": corpus.writers(), "skipped": skipped, "passed_over": passed_over, "warnings": warnings})
 }
 
 /// The keyword arguments of `Sample`.
@@ -36,6 +38,38 @@ struct Fields {
     session: Option<Arc<str>>,
     task: Option<Arc<str>>,
     rate: Option<f64>,
+    resolution: Option<[f64; 2]>,
+}
+
+/// What one sample has beside its strokes: the paths in the air, each with the stroke that it comes before, and for
+/// each further channel one array a stroke.
+type Extras<'py> = (Vec<(usize, PyReadonlyArray2<'py, f64>)>, Vec<(String, Vec<Vec<f64>>)>);
+
+fn recording(strokes: &[PyReadonlyArray2<'_, f64>], extras: Option<&Extras<'_>>) -> PyResult<Recording> {
+    let mut recording =
+        Recording { strokes: strokes.iter().map(stroke).collect::<PyResult<_>>()?, ..Recording::default() };
+    let Some((hover, channels)) = extras else { return Ok(recording) };
+    for (before, path) in hover {
+        recording.hover.push(Hover { before: *before, path: stroke(path)? });
+    }
+    for (name, arrays) in channels {
+        for (stroke, values) in recording.strokes.iter_mut().zip(arrays) {
+            stroke.channels.push(Channel { name: name.as_str().into(), values: values.clone() });
+        }
+    }
+    Ok(recording)
+}
+
+fn stroke_array<'py>(
+    py: Python<'py>,
+    Stroke { points, times, pressures, .. }: &Stroke,
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    let width = if pressures.is_empty() { 2 + usize::from(!times.is_empty()) } else { 4 };
+    let point = |(at, &[x, y]): (usize, &[f64; 2])| {
+        let [time, pressure] = [times, pressures].map(|values| values.get(at).copied().unwrap_or(f64::NAN));
+        [x, y, time, pressure].into_iter().take(width)
+    };
+    PyArray1::from_iter(py, points.iter().enumerate().flat_map(point)).reshape([points.len(), width])
 }
 
 fn stroke(array: &PyReadonlyArray2<'_, f64>) -> PyResult<Stroke> {
@@ -84,19 +118,34 @@ impl Ink {
     /// Everything but the ink, as JSON.
     fn fields(&self) -> String {
         let Sample { id, writer, kind, label, session, task, ink, .. } = self.sample();
-        json!({"id": id, "writer": writer, "kind": kind, "label": label, "session": session, "task": task, "rate": ink.rate}).to_string()
+        json!({"id": id, "writer": writer, "kind": kind, "label": label, "session": session, "task": task, "rate": ink.rate, "resolution": ink.resolution}).to_string()
     }
 
     fn strokes<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f64>>>> {
-        let array = |Stroke { points, times, pressures, .. }: &Stroke| {
-            let width = if pressures.is_empty() { 2 + usize::from(!times.is_empty()) } else { 4 };
-            let point = |(at, &[x, y]): (usize, &[f64; 2])| {
-                let [time, pressure] = [times, pressures].map(|values| values.get(at).copied().unwrap_or(f64::NAN));
-                [x, y, time, pressure].into_iter().take(width)
-            };
-            PyArray1::from_iter(py, points.iter().enumerate().flat_map(point)).reshape([points.len(), width])
+        self.sample().ink.strokes.iter().map(|stroke| stroke_array(py, stroke)).collect()
+    }
+
+    fn hover<'py>(&self, py: Python<'py>) -> PyResult<Vec<(usize, Bound<'py, PyArray2<f64>>)>> {
+        self.sample().ink.hover.iter().map(|hover| Ok((hover.before, stroke_array(py, &hover.path)?))).collect()
+    }
+
+    fn channels<'py>(&self, py: Python<'py>) -> BTreeMap<&str, Vec<Bound<'py, PyArray1<f64>>>> {
+        let strokes = &self.sample().ink.strokes;
+        let values = |stroke: &Stroke, name: &str| match stroke
+            .channels
+            .iter()
+            .find(|own| &*own.name == name && !own.values.is_empty())
+        {
+            Some(channel) => PyArray1::from_slice(py, &channel.values),
+            None => PyArray1::from_vec(py, vec![f64::NAN; stroke.points.len()]),
         };
-        self.sample().ink.strokes.iter().map(array).collect()
+        let names: BTreeSet<&str> =
+            strokes.iter().flat_map(|stroke| &stroke.channels).map(|channel| &*channel.name).collect();
+        names.into_iter().map(|name| (name, strokes.iter().map(|stroke| values(stroke, name)).collect())).collect()
+    }
+
+    fn attributes(&self) -> Attributes {
+        self.corpus.attributes.get(&self.sample().writer).cloned().unwrap_or_default()
     }
 
     fn prepared<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f32>>>> {
@@ -104,8 +153,7 @@ impl Ink {
     }
 
     fn svg(&self) -> String {
-        handwriting(&polylines(self.sample()), &[], [640.0, 96.0], self.sample().label.as_deref().unwrap_or("ink"))
-            .to_string()
+        legible(self.sample(), 640.0, self.sample().label.as_deref().unwrap_or("ink")).to_string()
     }
 }
 
@@ -156,26 +204,21 @@ impl Samples {
         Self::made(py, |_| formats::from_table(&table, &options))
     }
 
-    /// `fields` is a JSON list with one object for each ink.
+    /// `fields` is a JSON list with one object for each ink; `extras` may be empty.
     #[staticmethod]
-    fn from_arrays(py: Python<'_>, inks: Vec<Vec<PyReadonlyArray2<'_, f64>>>, fields: &str) -> PyResult<Self> {
-        let sample = |(ink, given): (&Vec<PyReadonlyArray2<'_, f64>>, Fields)| {
-            let Fields { id, writer, label, kind, session, task, rate } = given;
-            let (id, writer, strokes) =
-                (id.unwrap_or_default(), writer.unwrap_or_default(), ink.iter().map(stroke).collect::<PyResult<_>>()?);
-            Ok((
-                Sample {
-                    id,
-                    writer,
-                    label,
-                    session,
-                    task,
-                    ..Sample::new(Recording { strokes, rate, ..Recording::default() })
-                },
-                kind,
-            ))
+    fn from_arrays(
+        py: Python<'_>,
+        inks: Vec<Vec<PyReadonlyArray2<'_, f64>>>,
+        fields: &str,
+        extras: Vec<Extras<'_>>,
+    ) -> PyResult<Self> {
+        let sample = |(at, given): (usize, Fields)| {
+            let Fields { id, writer, label, kind, session, task, rate, resolution } = given;
+            let (id, writer) = (id.unwrap_or_default(), writer.unwrap_or_default());
+            let ink = Recording { rate, resolution, ..recording(&inks[at], extras.get(at))? };
+            Ok((Sample { id, writer, label, session, task, ..Sample::new(ink) }, kind))
         };
-        let samples = inks.iter().zip(settings::<Vec<Fields>>(fields)?).map(sample).collect::<PyResult<_>>()?;
+        let samples = (0..inks.len()).zip(settings::<Vec<Fields>>(fields)?).map(sample).collect::<PyResult<_>>()?;
         Self::made(py, |_| formats::from_samples(samples, BTreeMap::new()))
     }
 
@@ -244,8 +287,7 @@ impl Samples {
             let shown = path.display();
             let format = OutputFormat::for_path(&path)
                 .ok_or(Error::Settings(format!("{shown}: end the name with .jsonl, .csv, .inkml or .unp").into()))?;
-            let inputs: std::collections::BTreeSet<&str> =
-                self.0.samples.iter().map(|sample| &*sample.origin.file).collect();
+            let inputs: BTreeSet<&str> = self.0.samples.iter().map(|sample| &*sample.origin.file).collect();
             check_is_no_input(&path, inputs)?;
             Output::prepare(&path, FileKind::Plain, force)?.write(|out| format.write(out, &self.0))?;
             Ok(format.losses(&self.0))

@@ -10,7 +10,7 @@ pub fn worded(message: &Message) -> String {
             (Setting::Add, _) => return None,
             (Setting::Columns, _) => format!("pass columns={{{field:?}: {wanted:?}}}"),
             (Setting::Conditions, _) => format!("pass where={{{field:?}: {wanted:?}}}"),
-            (Setting::Rate | Setting::StyleDistance, _) => format!("pass {setting}={value}"),
+            (Setting::Rate | Setting::Rotate | Setting::StyleDistance, _) => format!("pass {setting}={value}"),
             (_, "true") => format!("pass {setting}=True"),
             (_, "false") => format!("pass {setting}=False"),
             _ => format!("pass {setting}={value:?}"),

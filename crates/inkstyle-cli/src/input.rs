@@ -7,7 +7,7 @@ use anyhow::bail;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use inkstyle_core::base::counted;
 use inkstyle_core::ink::{Corpus, Kind};
-use inkstyle_formats::{self as formats, Assignment, OnError, PathPattern, ReadOptions, YAxis};
+use inkstyle_formats::{self as formats, Assignment, OnError, PathPattern, ReadOptions, Rotation, YAxis};
 use inkstyle_storage::{FileKind, Output, Seal, check_is_no_input};
 use strum::VariantNames;
 
@@ -20,7 +20,7 @@ const MOST_NOTES: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// Ink files, folders, or - for standard input
+    /// Ink files, folders, zips, or - for standard input
     #[arg(required = true, value_name = "DATA")]
     pub data: Vec<PathBuf>,
     #[command(flatten)]
@@ -35,13 +35,13 @@ pub struct Reading {
     /// Take every sample for this kind
     #[arg(long = "as", value_name = "KIND", value_parser = kind(), help_heading = "Reading")]
     kind: Option<Kind>,
-    /// Writers' attributes, one writer a row, as CSV or xlsx
+    /// Writers' attributes, one writer a row, as CSV or a workbook
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     writers_table: Option<PathBuf>,
-    /// Take what the files lack from their paths, as in '{writer}_s{session}_{task}.svc'; also {label} and *
+    /// Take what the files lack from their paths, as in '{writer}_s{session}_{task}.svc'; also {label}, * and any {attribute}
     #[arg(long, value_name = "PATTERN", help_heading = "Reading")]
     path_pattern: Option<PathPattern>,
-    /// Keep only matching samples, or with != the others; repeat it for other fields, or for other values of one
+    /// Keep only matching samples, as in label=a, 'label!=a', age=8..12, 'age>=8' or 'task=copy*'; can be repeated
     #[arg(long = "where", value_name = "FIELD=VALUE", help_heading = "Reading")]
     conditions: Vec<Assignment>,
     /// Leave out the samples whose ids this file lists, one a line
@@ -50,7 +50,16 @@ pub struct Reading {
     /// Points a second, for files that do not say
     #[arg(long, value_name = "HZ", help_heading = "Reading")]
     rate: Option<f64>,
-    /// Which way y grows in tables, SVC and JSON Lines [default: down; for SVC, up]
+    /// Units a millimetre, whatever the files say
+    #[arg(long, value_name = "UNITS_PER_MM", help_heading = "Reading")]
+    resolution: Option<f64>,
+    /// The files give y first, and then x
+    #[arg(long, help_heading = "Reading")]
+    swap_axes: bool,
+    /// Turn the ink clockwise
+    #[arg(long, value_name = "DEGREES", value_parser = choice::<Rotation>(), help_heading = "Reading")]
+    rotate: Option<Rotation>,
+    /// Which way y grows in the files [default: up for UNIPEN and SVC, else down]
     #[arg(long, value_name = "WAY", value_parser = choice::<YAxis>(), help_heading = "Reading")]
     y_axis: Option<YAxis>,
     /// The headers of a table's columns, as in x=PosX,y=PosY,t_ms=Clock
@@ -76,6 +85,11 @@ fn kind() -> impl TypedValueParser<Value = Kind> {
 impl Input {
     pub fn read(&self, context: &Context) -> anyhow::Result<Corpus> {
         self.reading.read(&self.data, context)
+    }
+
+    /// Reads without a word, even if there is no ink.
+    pub fn read_silently(&self, context: &Context) -> inkstyle_core::Result<Corpus> {
+        formats::read(&self.data, &self.reading.options(), &context.terminal)
     }
 
     /// Reads for a job whose result is wrong unless each writer is one person.
@@ -141,7 +155,10 @@ impl Reading {
             conditions: self.conditions.clone(),
             exclude: self.exclude.clone(),
             rate: self.rate,
+            resolution: self.resolution,
+            swap_axes: self.swap_axes,
             y_axis: self.y_axis,
+            rotate: self.rotate,
             columns: self.columns.clone(),
             ignores_writers: self.ignores_writers,
         }
@@ -158,6 +175,12 @@ fn report(corpus: Corpus, paths: &[PathBuf], terminal: &Terminal) -> anyhow::Res
         let all = counted(corpus.skipped.len(), "bad item");
         terminal.warn(format_args!("skipped {all} in all; `inkstyle inspect --skipped` lists them"));
     }
+    if !corpus.passed_over.is_empty() {
+        let files = counted(corpus.passed_over.len(), "file");
+        terminal.note(format_args!(
+            "Passed over {files} that did not look like data; `inkstyle inspect --skipped` says which"
+        ));
+    }
     // The last warnings sum up the whole corpus, so it is the middle that goes.
     let hidden = MOST_NOTES / 2..corpus.warnings.len().saturating_sub(MOST_NOTES / 2);
     for (index, warning) in corpus.warnings.iter().enumerate() {
@@ -170,7 +193,7 @@ fn report(corpus: Corpus, paths: &[PathBuf], terminal: &Terminal) -> anyhow::Res
     if corpus.samples.is_empty() {
         let paths = listed(paths);
         match corpus.skipped.len() {
-            0 => bail!("{paths}: found no ink; name a file itself to learn why it was passed over"),
+            0 => bail!("{paths}: found no ink"),
             _ => bail!("{paths}: no sample is left to work on"),
         }
     }

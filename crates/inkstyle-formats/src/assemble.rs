@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use inkstyle_core::base::{Message, Problem, Result, Setting, counted};
-use inkstyle_core::ink::{Attributes, Corpus, Gap, Kind};
+use inkstyle_core::ink::{Attributes, Corpus, Gap};
 
+use crate::assumptions;
 use crate::complete::ReadFile;
-use crate::draft::{Draft, Item, composed};
+use crate::conditions::Conditions;
+use crate::draft::{Draft, Item};
 use crate::fault::quoted;
-use crate::suggestion::{Unnamed, suggest};
-use crate::{Assignment, OnError, ReadOptions, Source, attributes, names, selection, table, unipen};
+use crate::{OnError, PathPattern, ReadOptions, Source, attributes, names, selection, table, unipen};
 
 pub fn assemble<I>(source: &dyn Source, files: Vec<ReadFile<I>>, options: &ReadOptions) -> Result<Corpus<I>> {
     Ok(assemble_each(source, vec![files], options)?.remove(0))
@@ -23,18 +24,15 @@ pub fn assemble_each<I>(
     options: &ReadOptions,
 ) -> Result<Vec<Corpus<I>>> {
     let mut sets: Vec<_> = sets.into_iter().map(|files| join(source, files, options)).collect::<Result<_>>()?;
-    // Ids and attributes stay as they were typed.
-    let spelt = |Assignment { field, value }: &Assignment| {
-        let is_name = ["writer", "label", "session", "task"].contains(&&*attributes::usual_name(field));
-        Assignment { field: field.clone(), value: if is_name { composed(value).into() } else { value.clone() } }
-    };
-    let options = &ReadOptions { conditions: options.conditions.iter().map(spelt).collect(), ..options.clone() };
-    let samples = sets.iter().flat_map(|(items, _)| drafts(items)).map(|draft| &draft.sample);
-    selection::check_names(samples, &options.conditions)?;
+    let mut warnings = Vec::new();
+    let samples =
+        sets.iter().flat_map(|(items, corpus)| drafts(items).map(|draft| (&draft.sample, &corpus.attributes)));
+    let conditions = Conditions::of(&options.conditions, samples, &mut warnings)?;
+    sets.iter_mut().take(1).for_each(|(_, corpus)| corpus.warnings.append(&mut warnings));
     if let Some(list) = &options.exclude {
         selection::exclude(source, sets.iter_mut().map(|(items, _)| items), list)?;
     }
-    sets.into_iter().map(|(items, corpus)| fill(corpus, items, options)).collect()
+    sets.into_iter().map(|(items, corpus)| fill(corpus, items, &conditions, options)).collect()
 }
 
 /// The files' items under their final ids, and a corpus that lacks only its samples.
@@ -47,7 +45,9 @@ fn join<I>(
     files.retain(|file| !included.contains(&file.file.identity));
 
     let mut corpus = Corpus { warnings: grouped_warnings(&files), ..Corpus::default() };
-    note_assumptions(&files, options, &mut corpus);
+    assumptions::note(&files, options, &mut corpus);
+    corpus.passed_over =
+        files.iter().filter_map(|read| Some(Problem::in_file(&read.file.path, read.passed_over.as_deref()?))).collect();
     let all = files.into_iter().map(|file| file.items).reduce(|mut all, more| {
         all.extend(more);
         all
@@ -57,7 +57,7 @@ fn join<I>(
     unipen::reconcile(&mut items);
     names::join_padded(&mut items, &mut corpus.warnings);
     make_ids_unique(&mut items, &mut corpus.warnings);
-    corpus.attributes = gather_attributes(&items, &mut corpus.warnings);
+    corpus.attributes = gather_attributes(&items, options.path_pattern.as_ref(), &mut corpus.warnings);
     if let Some(path) = &options.writers_table {
         let writers = drafts(&items).map(|draft| &draft.sample.writer).collect();
         table::add_writers_table(source, path, &writers, &mut corpus)?;
@@ -66,8 +66,13 @@ fn join<I>(
     Ok((items, corpus))
 }
 
-fn fill<I>(mut corpus: Corpus<I>, mut items: Vec<Item<I>>, options: &ReadOptions) -> Result<Corpus<I>> {
-    selection::keep_matching(&mut items, &options.conditions, &corpus.attributes)?;
+fn fill<I>(
+    mut corpus: Corpus<I>,
+    mut items: Vec<Item<I>>,
+    conditions: &Conditions,
+    options: &ReadOptions,
+) -> Result<Corpus<I>> {
+    conditions.keep_matching(&mut items, &corpus.attributes)?;
     count_copies(&items, &mut corpus.warnings);
     take_samples(items, &mut corpus);
 
@@ -77,6 +82,7 @@ fn fill<I>(mut corpus: Corpus<I>, mut items: Vec<Item<I>>, options: &ReadOptions
     }
     let writers: HashSet<_> = corpus.samples.iter().map(|sample| &sample.writer).collect();
     corpus.attributes.retain(|writer, _| writers.contains(writer));
+    corpus.without_attributes.retain(|writer| writers.contains(writer));
     Ok(corpus)
 }
 
@@ -102,38 +108,6 @@ fn grouped_warnings<I>(files: &[ReadFile<I>]) -> Vec<Message> {
         }
     };
     groups.into_iter().map(worded).collect()
-}
-
-fn note_assumptions<I>(files: &[ReadFile<I>], options: &ReadOptions, corpus: &mut Corpus<I>) {
-    let unnamed = |ReadFile { file, .. }: &ReadFile<I>| Unnamed {
-        folder: file.identity.parent().and_then(|up| up.file_name()).unwrap_or_default().to_string_lossy().into(),
-        stem: file.stem(),
-        extension: file.extension(),
-    };
-    let unnamed: Vec<_> = files.iter().filter(|file| file.named_by_stem).map(unnamed).collect();
-    if let Some(first) = unnamed.first().filter(|_| !options.ignores_writers) {
-        corpus.suggested_pattern = suggest(&unnamed).filter(|_| options.path_pattern.is_none());
-        let (count, example) = (counted(unnamed.len(), "file"), quoted(&first.stem));
-        let found = Message::new(format!(
-            "no writer is named in {count}, so each file's name was taken for its writer, such as {example}"
-        ));
-        corpus.warnings.push(match &corpus.suggested_pattern {
-            Some(pattern) => {
-                found.remedy(Setting::PathPattern, pattern, "if the names hold more than that, as they seem to")
-            }
-            None => found.remedy(Setting::PathPattern, "PATTERN", "if their paths name the writers"),
-        });
-    }
-    let guessed =
-        || files.iter().flat_map(|file| drafts(&file.items)).filter(|draft| options.kind.or(draft.kind).is_none());
-    let [characters, texts] =
-        [Kind::Character, Kind::Text].map(|kind| guessed().filter(|draft| draft.sample.kind == kind).count());
-    if characters + texts > 0 {
-        let (characters, texts) = (counted(characters, "character"), counted(texts, "text"));
-        let found =
-            Message::new(format!("where the files give no kind, labels and ink suggest {characters} and {texts}"));
-        corpus.warnings.push(found.remedy(Setting::Kind, "KIND", "to override this"));
-    }
 }
 
 /// Renames every holder of a shared id, so that a list of ids can never pick the wrong one.
@@ -165,9 +139,13 @@ fn make_ids_unique<I>(items: &mut [Item<I>], warnings: &mut Vec<Message>) {
     );
 }
 
-fn gather_attributes<I>(items: &[Item<I>], warnings: &mut Vec<Message>) -> BTreeMap<Arc<str>, Attributes> {
+fn gather_attributes<I>(
+    items: &[Item<I>],
+    pattern: Option<&PathPattern>,
+    warnings: &mut Vec<Message>,
+) -> BTreeMap<Arc<str>, Attributes> {
     let mut writers: BTreeMap<Arc<str>, Attributes> = BTreeMap::new();
-    let mut conflicts = BTreeMap::new();
+    let (mut conflicts, mut varying) = (BTreeMap::new(), BTreeMap::new());
     let mut previous = None;
     for Draft { sample, attributes, .. } in drafts(items) {
         let Some(attributes) = attributes else { continue };
@@ -180,10 +158,23 @@ fn gather_attributes<I>(items: &[Item<I>], warnings: &mut Vec<Message>) -> BTree
             let first = known.entry(name.clone()).or_insert_with(|| value.clone());
             if first != value && name == "style" {
                 *first = "mixed".into();
+            } else if !first.eq_ignore_ascii_case(value) && pattern.is_some_and(|pattern| pattern.gives(name)) {
+                *first = "mixed".into();
+                varying.entry(name).or_insert(&sample.writer);
             } else if !first.eq_ignore_ascii_case(value) && matches!(name.as_str(), "sex" | "hand") {
                 conflicts.entry(&sample.writer).or_insert(name);
             }
         }
+    }
+    for (name, writer) in varying {
+        let advice = "if it tells one writer's files apart, call it {session} or {task}";
+        warnings.push(
+            format!(
+                "{{{name}}} differs between the files of a writer such as {}, whose {name} is now \"mixed\"; {advice}",
+                quoted(writer)
+            )
+            .into(),
+        );
     }
     if let Some((writer, name)) = conflicts.first_key_value() {
         warnings.push(

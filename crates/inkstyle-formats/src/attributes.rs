@@ -1,11 +1,14 @@
 //! One spelling for what is known of writers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use inkstyle_core::ink::Attributes;
 
 use super::points::number;
+
+/// Marks a column or an annotation as an attribute of the writer, whatever its name.
+pub const ATTRIBUTE_PREFIX: &str = "writer:";
 
 /// A name in lower case, with `_` between its words.
 pub fn plain_name(name: &str) -> String {
@@ -25,6 +28,22 @@ pub fn usual_name(name: &str) -> String {
         other => other,
     }
     .into()
+}
+
+/// The usual names of some headers, no two the same. Where they would be, a header that needs no respelling keeps the
+/// name, and the others spell out their signs or get a number.
+pub fn distinct_names(headers: &[&str]) -> Vec<String> {
+    let usual: Vec<String> = headers.iter().map(|header| usual_name(header)).collect();
+    let (mut order, mut names, mut taken) = (Vec::from_iter(0..headers.len()), usual.clone(), HashSet::new());
+    order.sort_by_key(|&at| headers[at].to_lowercase() != usual[at]);
+    for at in order.into_iter().filter(|&at| !usual[at].is_empty()) {
+        let spelt = usual_name(&headers[at].replace('%', " percent ").replace('#', " number "));
+        let is_shared = usual.iter().filter(|&name| *name == usual[at]).count() > 1;
+        let numbered = (2..).map(|number| format!("{}_{number}", plain_name(headers[at])));
+        let mut choices = [if is_shared { spelt } else { usual[at].clone() }].into_iter().chain(numbered);
+        names[at] = choices.find(|name| taken.insert(name.clone())).unwrap_or_default();
+    }
+    names
 }
 
 /// The usual spelling of a value of the attribute `name`; nothing if it stands for "unknown".

@@ -14,6 +14,7 @@ use crate::assemble::assemble;
 use crate::complete::ReadFile;
 use crate::draft::{Draft, Item};
 use crate::read::{inputs, read_all};
+use crate::sources::Unzipped;
 use crate::{Disk, InputFile, ReadOptions};
 
 /// A batch ends after this many bytes, unless it is one file.
@@ -36,10 +37,15 @@ impl Batch {
         if paths.iter().any(|path| path.as_os_str() == "-") {
             return Err(Error::Settings("other processes cannot read this one's standard input".into()));
         }
-        let files = inputs(&Disk, paths, options)?;
+        let files = inputs(&Unzipped::new(&Disk), paths, options)?;
         // An included file is read with the one that names it.
-        let size =
-            |file: &InputFile| if file.shelved { 0 } else { file.path.metadata().map_or(0, |facts| facts.len()) };
+        let size = |file: &InputFile| {
+            if file.shelved || file.passed_over.is_some() {
+                0
+            } else {
+                file.path.metadata().map_or(0, |facts| facts.len())
+            }
+        };
         let sizes: Vec<u64> = files.iter().map(size).collect();
         let room = sizes.iter().sum::<u64>().div_ceil(fewest.max(1) as u64).clamp(1, MOST_BYTES);
         let (mut batches, mut filled) = (Vec::<Self>::new(), 0);
@@ -66,16 +72,15 @@ impl Batch {
                 handle
             }))
         };
-        let outlined = |ReadFile { file, items, warnings, included, named_by_stem }| {
-            let items = items.into_iter().map(|item: Item<Ink>| item.and_then(&mut hold)).collect();
-            ReadFile { file, items, warnings, included, named_by_stem }
-        };
-        let outline = Outline(read_all(&Disk, self.files, options, progress)?.into_iter().map(outlined).collect());
+        let outlined = |file: ReadFile| file.map_items(|item| item.and_then(&mut hold));
+        let outline = Outline(
+            read_all(&Unzipped::new(&Disk), self.files, options, progress)?.into_iter().map(outlined).collect(),
+        );
         Ok((outline, inks))
     }
 }
 
 /// The corpus that [`read`](super::read()) would give, without its ink. The outlines must be in their batches' order.
 pub fn join_outlines(outlines: Vec<Outline>, options: &ReadOptions) -> Result<Corpus<InkHandle>> {
-    assemble(&Disk, outlines.into_iter().flat_map(|outline| outline.0).collect(), options)
+    assemble(&Unzipped::new(&Disk), outlines.into_iter().flat_map(|outline| outline.0).collect(), options)
 }

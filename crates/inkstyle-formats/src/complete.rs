@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use inkstyle_core::base::{Message, Problem, Setting};
-use inkstyle_core::ink::{Fingerprinted, Ink, Kind, Recording};
+use inkstyle_core::ink::{Fingerprinted, Heading, Ink, Kind, Recording};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -12,7 +12,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::detect::Format;
 use crate::draft::{Draft, Findings, Item};
 use crate::fault::Fault;
-use crate::{InputFile, ReadOptions, YAxis, limits, points};
+use crate::orientation::orient;
+use crate::{InputFile, PathPattern, ReadOptions, attributes, limits};
 
 #[derive(Serialize, Deserialize)]
 pub struct ReadFile<I = Ink> {
@@ -23,7 +24,25 @@ pub struct ReadFile<I = Ink> {
     pub included: Vec<PathBuf>,
     /// Some sample had no writer, and got the file's stem.
     pub named_by_stem: bool,
+    /// Why it was not read, if it does not look like data.
+    pub passed_over: Option<String>,
+    pub format: Option<Format>,
+    /// Whether its path fits the pattern.
+    pub fits_pattern: bool,
+    /// The way that its text runs.
+    pub heading: Heading,
 }
+
+impl<I> ReadFile<I> {
+    pub fn map_items<J>(self, change: impl FnMut(Item<I>) -> Item<J>) -> ReadFile<J> {
+        let Self { file, items, warnings, included, named_by_stem, passed_over, format, fits_pattern, heading } = self;
+        let items = items.into_iter().map(change).collect();
+        ReadFile { file, items, warnings, included, named_by_stem, passed_over, format, fits_pattern, heading }
+    }
+}
+
+/// The samples of a file's text whose heading is measured; more would only take longer.
+const MOST_HEADINGS: usize = 40;
 
 /// `parse` finds the drafts, and tells in which format.
 pub fn complete(
@@ -33,34 +52,36 @@ pub fn complete(
 ) -> ReadFile {
     let mut findings = Findings::new(file.path.to_string_lossy().into());
     let outcome =
-        parse(&file, &mut findings).and_then(|format| take_from_path(&file, &mut findings, options).and(Ok(format)));
-    let format = outcome.unwrap_or_else(|fault| {
+        parse(&file, &mut findings).and_then(|format| Ok((format, take_from_path(&file, &mut findings, options)?)));
+    let (format, fits_pattern) = outcome.unwrap_or_else(|fault| {
         findings.items = vec![Item::BadFile(fault.in_file(&findings.file))];
-        None
+        (None, false)
     });
-    if options.y_axis.is_some() && format.is_some_and(Format::fixes_y) {
-        findings.warn(0, "the direction given for y does not apply to this file, whose format says which way y grows");
+    let declares_another_rate =
+        |draft: &Draft| draft.sample.ink.rate.zip(options.rate).is_some_and(|(own, given)| own != given);
+    if findings.items.iter().filter_map(Item::draft).any(declares_another_rate) {
+        findings.warn(0, "the rate given does not apply to this file, which declares its own");
     }
-    let flip = options.y_axis == Some(YAxis::Up)
-        && matches!(format, Some(Format::JsonLines | Format::Table | Format::Workbook));
     let (stem, drafts) =
         (file.stem(), std::mem::take(&mut findings.items).into_par_iter().enumerate().with_min_len(512));
     let mut items: Vec<_> =
-        drafts.map(|(index, item)| item.and_then(|draft| checked(draft, &stem, index + 1, flip, options))).collect();
+        drafts.map(|(index, item)| item.and_then(|draft| checked(draft, &stem, index + 1, format, options))).collect();
     let (stem, mut named_by_stem) = (findings.name(&stem).unwrap_or_default(), false);
     for draft in items.iter_mut().filter_map(Item::draft_mut).filter(|draft| draft.sample.writer.is_empty()) {
         (draft.sample.writer, named_by_stem) = (stem.clone(), true);
     }
-    ReadFile { file, items, warnings: findings.warnings, included: findings.included, named_by_stem }
+    let texts =
+        items.iter().filter_map(Item::draft).map(|draft| &draft.sample).filter(|sample| sample.kind == Kind::Text);
+    let heading = texts.take(MOST_HEADINGS).fold(Heading::default(), |sum, sample| sum + Heading::of(&sample.ink));
+    let Findings { warnings, included, passed_over, .. } = findings;
+    ReadFile { file, items, warnings, included, named_by_stem, passed_over, format, fits_pattern, heading }
 }
 
-fn checked(mut draft: Draft, stem: &str, number: usize, flip: bool, options: &ReadOptions) -> Item<Ink> {
+fn checked(mut draft: Draft, stem: &str, number: usize, format: Option<Format>, options: &ReadOptions) -> Item<Ink> {
     let mut recording = std::mem::take(&mut draft.sample.ink);
     draft.id_suffix = id_suffix(&recording);
     recording.rate = recording.rate.or(options.rate);
-    if flip {
-        points::negate_y(&mut recording);
-    }
+    orient(&mut recording, format, options);
     let sample = &mut draft.sample;
     let outcome = Ink::try_from(recording).and_then(|ink| {
         if sample.id.is_empty() {
@@ -68,6 +89,12 @@ fn checked(mut draft: Draft, stem: &str, number: usize, flip: bool, options: &Re
             sample.id.shrink_to_fit();
         }
         sample.kind = options.kind.or(draft.kind).unwrap_or_else(|| Kind::guess(sample.label.as_deref(), &ink));
+        draft.is_kind_in_doubt = options.kind.or(draft.kind).is_none()
+            && sample.kind == Kind::Text
+            && sample.label.as_deref().map_or_else(
+                || Kind::guess(Some("a"), &ink) == Kind::Character,
+                |label| Kind::only_sign(label).is_some(),
+            );
         match (ink.strokes.len(), limits::STROKES_A_CHARACTER) {
             (strokes, limit) if sample.kind == Kind::Character && strokes > limit => {
                 let message = Message::new(format!("a character has {strokes} strokes, past the limit of {limit}"));
@@ -98,18 +125,29 @@ fn id_suffix(recording: &Recording) -> u32 {
     (hasher.digest() >> 40) as u32
 }
 
-fn take_from_path(file: &InputFile, findings: &mut Findings, options: &ReadOptions) -> Result<(), Fault> {
-    let Some(pattern) = &options.path_pattern else { return Ok(()) };
-    let Some((fields, is_open)) = pattern.fields(&file.absolute) else {
+/// Gives whether the path fits the pattern.
+fn take_from_path(file: &InputFile, findings: &mut Findings, options: &ReadOptions) -> Result<bool, Fault> {
+    let Some(pattern) = options.path_pattern.as_ref().filter(|_| !findings.items.is_empty()) else { return Ok(false) };
+    let Some((mut found, is_open)) = pattern.fields(&file.absolute) else {
         let needs_it = findings.items.iter().filter_map(Item::draft).any(|draft| draft.sample.writer.is_empty());
-        return if needs_it { Err(Fault::new(0, format!("the path does not match '{pattern}'"))) } else { Ok(()) };
+        return if needs_it { Err(Fault::new(0, format!("the path does not match '{pattern}'"))) } else { Ok(false) };
     };
     if is_open {
         findings.warn(0, format!("'{pattern}' fits the path in several ways; the shortest writer was taken"));
     }
-    let fields: [Option<Arc<str>>; 4] = fields.map(|field| findings.name(&field?));
-    let mut overruled = false;
-    for Draft { sample, .. } in findings.items.iter_mut().filter_map(Item::draft_mut) {
+    let fields: [Option<Arc<str>>; 4] = PathPattern::FIELDS.map(|field| findings.name(&found.remove(field)?));
+    let (of_path, mut overruled) =
+        (attributes::collect(found.iter().map(|(name, value)| (*name, value.as_str()))), false);
+    for Draft { sample, attributes, .. } in findings.items.iter_mut().filter_map(Item::draft_mut) {
+        *attributes = match (&of_path, attributes.take()) {
+            (Some(of_path), Some(own)) => {
+                overruled |= of_path.iter().any(|(name, value)| own.get(name).is_some_and(|own| own != value));
+                Some(Arc::new(
+                    of_path.iter().chain(own.iter()).map(|(name, value)| (name.clone(), value.clone())).collect(),
+                ))
+            }
+            (_, own) => own.or(of_path.clone()),
+        };
         let mut writer = Some(sample.writer.clone()).filter(|writer| !writer.is_empty());
         for (own, found) in
             [&mut writer, &mut sample.session, &mut sample.task, &mut sample.label].into_iter().zip(&fields)
@@ -121,5 +159,5 @@ fn take_from_path(file: &InputFile, findings: &mut Findings, options: &ReadOptio
     if overruled {
         findings.warn(0, "the file and its path give different values for a field; the file's were kept");
     }
-    Ok(())
+    Ok(true)
 }

@@ -1,10 +1,12 @@
 //! Formats, told apart by content.
 
+use serde::{Deserialize, Serialize};
+
 use super::contents::decode;
 use super::sources::InputFile;
-use super::{ReadOptions, json, svc, table, uji, unipen, xml};
+use super::{ReadOptions, apps, json, svc, table, uji, unipen, xml};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     JsonLines,
     Unipen,
@@ -14,21 +16,30 @@ pub enum Format {
     Svc,
     Table,
     Workbook,
+    /// A zip that is one document: a workbook, an Office document or a Xournal++ notebook.
+    Package,
+    StrokeJson,
+    Xournal,
+    Remarkable,
 }
 
 impl Format {
     /// From a file's first bytes. Its name only picks the reader that says what is wrong with it.
     pub fn of(head: &[u8], candidate: &InputFile, options: &ReadOptions) -> Option<Self> {
-        if table::is_workbook(head) {
+        let extension = candidate.extension();
+        if head.starts_with(b"PK\x03\x04") {
+            return Some(Self::Package);
+        } else if table::is_old_workbook(head) && (extension == "xls" || candidate.named) {
             return Some(Self::Workbook);
+        } else if apps::remarkable::recognises(head) {
+            return Some(Self::Remarkable);
         }
-        // Cut at a line's end, a head of UTF-8 stays UTF-8.
-        let whole_lines = memchr::memrchr(b'\n', head).filter(|_| head.len() > 4096).map_or(head, |end| &head[..=end]);
-        let (text, extension) = (decode(whole_lines.to_vec()), candidate.extension());
-        let is_spreadsheet = ["csv", "tsv"].contains(&&*extension);
+        let (text, is_spreadsheet) = (head_as_text(head), SPREADSHEETS.contains(&&*extension));
         match xml::root_name(&text).as_deref() {
             Some("ink") => Some(Self::Inkml),
             Some("WhiteboardCaptureSession") => Some(Self::Iam),
+            Some("xournal") => Some(Self::Xournal),
+            _ if apps::stroke_json::recognises(&text) => Some(Self::StrokeJson),
             _ if json::recognises(&text) => Some(Self::JsonLines),
             _ if uji::recognises(&text) => Some(Self::Uji),
             _ if svc::recognises(&text) => Some(Self::Svc),
@@ -47,11 +58,21 @@ impl Format {
             "unp" => Some(Self::Unipen),
             "inkml" => Some(Self::Inkml),
             "svc" => Some(Self::Svc),
+            "xopp" | "xoj" => Some(Self::Xournal),
             _ => None,
         }
     }
 
-    pub fn fixes_y(self) -> bool {
-        matches!(self, Self::Unipen | Self::Inkml | Self::Iam | Self::Uji)
+    /// Whether y grows upwards in it, so that its reader negates y.
+    pub fn has_y_up(self) -> bool {
+        matches!(self, Self::Unipen | Self::Svc)
     }
+}
+
+/// The extensions of tables. Some programs save separated text as `.xls`.
+pub const SPREADSHEETS: [&str; 6] = ["csv", "tsv", "xls", "xlsx", "xlsm", "ods"];
+
+/// A file's first bytes as text. Cut at a line's end, a head of UTF-8 stays UTF-8.
+pub fn head_as_text(head: &[u8]) -> String {
+    decode(memchr::memrchr(b'\n', head).filter(|_| head.len() > 4096).map_or(head, |end| &head[..=end]).to_vec())
 }

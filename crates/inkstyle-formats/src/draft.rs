@@ -19,6 +19,8 @@ pub struct Draft<I = Recording> {
     pub sample: Sample<I>,
     /// The kind, if the format says.
     pub kind: Option<Kind>,
+    /// It was taken for text, though it has a label of one sign, or no label and no more ink than a sign.
+    pub is_kind_in_doubt: bool,
     /// What the file says of the writer.
     pub attributes: Option<Arc<Attributes>>,
     pub cut: Option<Box<Cut>>,
@@ -31,13 +33,22 @@ pub struct Draft<I = Recording> {
 
 impl<I> Draft<I> {
     pub fn new(sample: Sample<I>) -> Self {
-        let (kind, attributes, cut, number, id_suffix, fingerprint) = Default::default();
-        Self { sample, kind, attributes, cut, number, id_suffix, fingerprint }
+        let (kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint) = Default::default();
+        Self { sample, kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint }
     }
 
     pub fn map_ink<J>(self, change: impl FnOnce(I) -> J) -> Draft<J> {
-        let Self { sample, kind, attributes, cut, number, id_suffix, fingerprint } = self;
-        Draft { sample: sample.map_ink(change), kind, attributes, cut, number, id_suffix, fingerprint }
+        let Self { sample, kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint } = self;
+        Draft {
+            sample: sample.map_ink(change),
+            kind,
+            is_kind_in_doubt,
+            attributes,
+            cut,
+            number,
+            id_suffix,
+            fingerprint,
+        }
     }
 }
 
@@ -96,6 +107,8 @@ pub struct Findings {
     pub warnings: Vec<Problem>,
     /// The other files that this one brought in.
     pub included: Vec<PathBuf>,
+    /// Why the file was not read, if it does not look like data.
+    pub passed_over: Option<String>,
     names: HashSet<Arc<str>>,
 }
 
@@ -155,7 +168,11 @@ pub struct Cut {
     pub data_source: Option<Arc<str>>,
 }
 
-/// A name with its accents composed, as every name that is read has them.
+/// A name with its accents composed and its no-break spaces made plain, as every name that is read has them.
 pub fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
+    const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+    if name.is_ascii() || is_nfc(name) && !name.contains(NO_BREAK_SPACES) {
+        return name.into();
+    }
+    name.replace(NO_BREAK_SPACES, " ").nfc().collect::<String>().into()
 }

@@ -3,10 +3,13 @@
 //! A [`Source`] gives the files. Each reader turns one file into drafts; `complete` checks them and fills in what the
 //! file left open, and `assemble` settles what only all files together can tell.
 
+mod apps;
 mod assemble;
+mod assumptions;
 mod attributes;
 mod batches;
 mod complete;
+mod conditions;
 mod contents;
 mod detect;
 mod draft;
@@ -16,8 +19,10 @@ mod inkml;
 mod json;
 mod kind;
 mod limits;
+mod name_parts;
 mod names;
 mod options;
+mod orientation;
 mod output;
 mod path_pattern;
 mod points;
@@ -25,20 +30,21 @@ mod read;
 mod runs;
 mod selection;
 mod sources;
-mod suggestion;
+
 mod svc;
 mod table;
 mod time;
 mod uji;
 mod unipen;
+mod unread;
 mod xml;
 
 pub use batches::{Batch, Outline, join_outlines};
 pub use draft::composed;
-pub use options::{Assignment, OnError, ReadOptions, YAxis};
+pub use options::{Assignment, OnError, ReadOptions, Rotation, YAxis};
 pub use output::OutputFormat;
 pub use path_pattern::PathPattern;
 pub use read::{files_read, from_samples, from_table, read, read_apart, read_bytes, read_from};
 pub use selection::read_ids;
 pub use sources::{Disk, InputFile, NamedBytes, Source};
-pub use table::{PointColumn, PointTable, spreadsheet_cell};
+pub use table::{PointColumn, PointTable, byte_order_mark, spreadsheet_cell};

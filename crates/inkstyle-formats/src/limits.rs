@@ -17,6 +17,8 @@ pub const CHANNELS: usize = 64;
 pub const XML_DEPTH: usize = 64;
 pub const XML_ELEMENTS: usize = 5_000_000;
 pub const TABLE_COLUMNS: usize = 1024;
+/// A download is often a zip of zips.
+pub const ZIP_DEPTH: usize = 2;
 pub const INCLUDE_DEPTH: usize = 8;
 pub const INCLUDES_A_FILE: usize = 10_000;
 pub const INCLUDES_OF_ONE_INK: usize = 8;

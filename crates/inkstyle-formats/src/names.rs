@@ -1,5 +1,6 @@
 //! One spelling for names and labels that look the same.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -9,8 +10,20 @@ use inkstyle_core::ink::Sample;
 use super::draft::Item;
 use super::fault::quoted;
 
-fn unpadded(name: &str) -> &str {
-    name.trim_matches(|sign: char| sign.is_whitespace() || ['\u{200b}', '\u{feff}'].contains(&sign))
+/// Without spaces around it, with single ones between its words, and without those of no width.
+fn unpadded(name: &str) -> Cow<'_, str> {
+    const UNSEEN: [char; 2] = ['\u{200b}', '\u{feff}'];
+    match name.trim() {
+        plain if !plain.contains(UNSEEN) && !plain.contains("  ") => plain.into(),
+        _ => name
+            .replace(UNSEEN, "")
+            .trim()
+            .split(' ')
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+            .into(),
+    }
 }
 
 type Field<I> = fn(&mut Sample<I>) -> Option<&mut Arc<str>>;
@@ -33,7 +46,7 @@ pub fn join_padded<I>(items: &mut [Item<I>], warnings: &mut Vec<Message>) {
         }
         spellings.retain(|plain, spellings| !plain.is_empty() && spellings.len() > 1);
         for name in names(items, field) {
-            if let Some((plain, _)) = spellings.get_key_value(unpadded(name)) {
+            if let Some((plain, _)) = spellings.get_key_value(&*unpadded(name)) {
                 *name = plain.clone();
             }
         }

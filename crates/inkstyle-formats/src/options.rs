@@ -14,18 +14,25 @@ pub struct ReadOptions {
     pub on_error: OnError,
     /// Overrides the kind of every sample.
     pub kind: Option<Kind>,
-    /// A CSV or xlsx file of writers' attributes, one writer a row.
+    /// A CSV file or a workbook of writers' attributes, one writer a row.
     pub writers_table: Option<PathBuf>,
     /// Takes the fields that a file lacks from its path.
     pub path_pattern: Option<PathPattern>,
-    /// Keeps only the samples that have, for each field named, one of its values; or none, for `FIELD!`.
+    /// Keeps only the samples that have, for each field named, one of its values; or none, for `FIELD!`. A value may
+    /// be a range or have wildcards, and a field may end in `<`, `<=`, `>` or `>=`.
     pub conditions: Vec<Assignment>,
     /// A file that lists the ids of samples to leave out, one a line.
     pub exclude: Option<PathBuf>,
     /// Points a second, for files that do not say.
     pub rate: Option<f64>,
-    /// The direction of y, for files that do not say.
+    /// Units a millimetre along both axes, whatever the files say.
+    pub resolution: Option<f64>,
+    /// Whether the files give y where x is expected, and x where y is.
+    pub swap_axes: bool,
+    /// The direction of y, whatever the format says.
     pub y_axis: Option<YAxis>,
+    /// Turns the ink, after the two above.
+    pub rotate: Option<Rotation>,
     /// The headers of a table's columns, by field.
     pub columns: Vec<Assignment>,
     /// The job does not ask who wrote the ink, so files that name no writer need no warning.
@@ -62,10 +69,33 @@ pub enum YAxis {
     Down,
 }
 
-/// `FIELD=VALUE`.
+/// A clockwise turn, in degrees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::EnumString, strum::VariantNames)]
+#[serde(try_from = "u16")]
+pub enum Rotation {
+    /// The top goes to the right.
+    #[strum(serialize = "90")]
+    Quarter = 1,
+    /// The top goes to the bottom.
+    #[strum(serialize = "180")]
+    Half = 2,
+    /// The top goes to the left.
+    #[strum(serialize = "270")]
+    ThreeQuarters = 3,
+}
+
+impl TryFrom<u16> for Rotation {
+    type Error = String;
+
+    fn try_from(degrees: u16) -> Result<Self, String> {
+        degrees.to_string().parse().map_err(|_| format!("ink can be turned by 90, 180 or 270 degrees, not {degrees}"))
+    }
+}
+
+/// `FIELD=VALUE`, or a comparison such as `FIELD<=VALUE`.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Assignment {
-    /// What stands before the first `=`.
+    /// What stands before the first `=`, or the field with its comparison.
     pub field: String,
     /// What follows it.
     pub value: String,
@@ -75,11 +105,12 @@ impl FromStr for Assignment {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once('=') {
-            Some((field, value)) if !field.trim().is_empty() => {
-                Ok(Self { field: field.trim().to_lowercase(), value: value.trim().into() })
-            }
-            _ => Err("expected a field, then =, then a value".into()),
-        }
+        let at = text
+            .find(['=', '<', '>'])
+            .filter(|&at| !text[..at].trim().is_empty())
+            .ok_or("expected a field, then =, then a value")?;
+        let (field, rest) = text.split_at(at);
+        let sign = ["<=", ">=", "<", ">"].into_iter().find(|sign| rest.starts_with(sign)).unwrap_or_default();
+        Ok(Self { field: field.trim().to_lowercase() + sign, value: rest[sign.len().max(1)..].trim().into() })
     }
 }

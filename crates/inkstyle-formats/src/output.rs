@@ -6,7 +6,7 @@ use std::path::Path;
 
 use inkstyle_core::ink::{Corpus, Sample};
 
-use super::runs::{Quantity, runs};
+use super::runs::Quantity;
 use super::{inkml, json, table, unipen};
 
 /// A format that ink can be written in.
@@ -57,14 +57,7 @@ impl OutputFormat {
         let attributes: BTreeSet<&str> =
             corpus.attributes.values().flat_map(|all| all.keys()).map(|name| &**name).collect();
         let losses = match self {
-            Self::JsonLines => vec![],
-            Self::Csv => vec![
-                (any(&|sample| !sample.ink.hover.is_empty()), "hover"),
-                (
-                    any(&|sample| runs(&sample.ink).any(|(run, _)| !run.channels.is_empty())),
-                    "further channels such as tilt",
-                ),
-            ],
+            Self::JsonLines | Self::Csv => vec![],
             Self::Inkml => vec![(any_name(&|name| !name.chars().all(inkml::can_hold)), "control characters in names")],
             Self::Unipen => vec![
                 (true, "ids"),
@@ -83,11 +76,7 @@ impl OutputFormat {
                 ),
             ],
         };
-        let is_lost = |name: &&str| match self {
-            Self::Csv => true,
-            Self::Unipen => unipen::ATTRIBUTES.iter().all(|(held, _)| held != name),
-            Self::JsonLines | Self::Inkml => false,
-        };
+        let is_lost = |name: &&str| self == Self::Unipen && unipen::ATTRIBUTES.iter().all(|(held, _)| held != name);
         let lost: Vec<_> = attributes.into_iter().filter(is_lost).collect();
         let personal = (!lost.is_empty()).then(|| format!("writers' attributes ({})", lost.join(", ")));
         losses.into_iter().filter(|&(lost, _)| lost).map(|(_, what)| what.into()).chain(personal).collect()

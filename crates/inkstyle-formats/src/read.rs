@@ -11,14 +11,18 @@ use rayon::prelude::*;
 
 use crate::assemble::{assemble, assemble_each};
 use crate::complete::{ReadFile, complete};
-use crate::contents::decode_or_guess;
-use crate::detect::Format;
+use crate::contents::{Contents, decode_or_guess};
+use crate::detect::{Format, SPREADSHEETS, head_as_text};
 use crate::draft::{Draft, Findings, Item};
 use crate::fault::Fault;
-use crate::sources::{Disk, InputFile, NamedBytes, Source, discover};
-use crate::{PointTable, ReadOptions, attributes, iam, inkml, json, svc, table, time, uji, unipen};
+use crate::sources::{Archive, Disk, InputFile, NamedBytes, Source, Unzipped, discover};
+use crate::{PointTable, ReadOptions, apps, attributes, iam, inkml, json, svc, table, time, uji, unipen, unread, xml};
 
-/// Reads files, folders, and `-` for standard input. Files in folders that are not ink are passed over.
+/// The bytes that tell an earlier result, or data of an unknown format.
+const LOOKED_AT: usize = 16 << 10;
+
+/// Reads files, folders, and `-` for standard input. A zip is a folder. Files in folders that do not look like data
+/// are passed over, and listed in the corpus.
 ///
 /// Fails if a path is missing, if an option does not fit the data, or under [`OnError::Stop`](crate::OnError::Stop) at
 /// the first bad file or sample. The corpus may be empty.
@@ -37,6 +41,7 @@ pub fn read_from(
     options: &ReadOptions,
     progress: &dyn Progress,
 ) -> Result<Corpus> {
+    let source = &Unzipped::new(source);
     assemble(source, read_all(source, inputs(source, paths, options)?, options, progress)?, options)
 }
 
@@ -48,13 +53,19 @@ pub fn read_bytes(path: impl AsRef<Path>, bytes: &[u8], options: &ReadOptions) -
 
 /// [`read`] with one corpus for each path. An id to leave out need only be in one of them.
 pub fn read_apart(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -> Result<Vec<Corpus>> {
-    let sets = paths.chunks(1).map(|path| read_all(&Disk, inputs(&Disk, path, options)?, options, progress));
-    assemble_each(&Disk, sets.collect::<Result<_>>()?, options)
+    let source = &Unzipped::new(&Disk);
+    let sets = paths.chunks(1).map(|path| read_all(source, inputs(source, path, options)?, options, progress));
+    assemble_each(source, sets.collect::<Result<_>>()?, options)
 }
 
 /// The files that [`read`] would open, those of the options included.
 pub fn files_read(paths: &[PathBuf], options: &ReadOptions) -> Vec<PathBuf> {
-    let found = paths.chunks(1).flat_map(|path| discover(&Disk, path)).flatten().map(|file| file.path);
+    let found = paths
+        .chunks(1)
+        .flat_map(|path| discover(&Disk, path))
+        .flatten()
+        .filter(|file| file.passed_over.is_none())
+        .map(|file| file.path);
     found.chain(options.files().cloned()).collect()
 }
 
@@ -108,6 +119,9 @@ fn check(options: &ReadOptions) -> Result<()> {
     if options.rate.is_some_and(|rate| !(rate > 0.0 && rate <= 1e9)) {
         return Err(Error::Settings("the rate must be a positive number of points a second".into()));
     }
+    if options.resolution.is_some_and(|units| !(1e-9..=1e9).contains(&units)) {
+        return Err(Error::Settings("the resolution must be a positive number of units a millimetre".into()));
+    }
     table::check_choices(&options.columns).map_err(|why| Error::Settings(why.into()))
 }
 
@@ -143,21 +157,61 @@ fn parse(
     if let Some(cause) = &file.unreachable {
         return Err(Fault::new(0, cause.as_str()));
     }
-    let (contents, extension) = (source.contents(&file.absolute)?, file.extension());
-    let must_be_ink = file.named || Format::promised_by(&extension).is_some();
-    if contents.is_empty() {
-        return if must_be_ink { Err(Fault::new(0, "the file is empty")) } else { Ok(None) };
+    let pass_over = |findings: &mut Findings, reason: &str| {
+        findings.passed_over = Some(reason.into());
+        Ok(None)
+    };
+    if let Some(reason) = &file.passed_over {
+        return pass_over(findings, reason);
     }
-    let format = Format::of(contents.head(), file, options);
+    let (contents, extension) = (source.contents(&file.absolute)?, file.extension());
+    let promised = Format::promised_by(&extension);
+    if contents.is_empty() {
+        let may_be_data = file.named
+            || promised.is_some()
+            || SPREADSHEETS.contains(&&*extension)
+            || ["dat", "json", "rm", "txyp"].contains(&&*extension);
+        return if may_be_data { Err(Fault::new(0, "the file is empty")) } else { pass_over(findings, "it is empty") };
+    }
+    let head = head_as_text(&contents.head()[..contents.head().len().min(LOOKED_AT)]);
+    if !file.named && unread::is_own_result(&head, &extension) {
+        return pass_over(findings, "it is one of inkstyle's results");
+    }
+    let format = match Format::of(contents.head(), file, options) {
+        None if file.named => return Err(Fault::new(0, unread::UNKNOWN_FORMAT)),
+        None => return pass_over(findings, unread::reason(&head, &extension)?),
+        Some(Format::Unipen) if file.shelved => return pass_over(findings, "no data file of its release includes it"),
+        Some(format) => read_as(format, contents, (source, file), options, findings, progress)?,
+    };
+    // A notebook may well hold only typed text.
+    let must_hold_ink = file.named || promised.is_some_and(|format| format != Format::Xournal);
+    match (findings.items.is_empty(), must_hold_ink) {
+        (false, _) => Ok(Some(format)),
+        (true, true) => Err(Fault::new(0, "the file holds no ink")),
+        (true, false) => pass_over(findings, "it holds no ink"),
+    }
+}
+
+/// Gives the format that the file turned out to have.
+fn read_as(
+    format: Format,
+    contents: Contents<'_>,
+    (source, file): (&dyn Source, &InputFile),
+    options: &ReadOptions,
+    findings: &mut Findings,
+    progress: &dyn Progress,
+) -> Result<Format, Fault> {
     match format {
-        Some(Format::Unipen) if file.shelved => return Ok(None),
-        Some(Format::Unipen) => unipen::read(source, file, contents.into_text()?, findings)?,
-        Some(Format::JsonLines) => json::read(contents, findings, progress)?,
-        Some(Format::Inkml) => inkml::read(&contents.into_text()?, findings)?,
-        Some(Format::Iam) => iam::read(&contents.into_text()?, findings)?,
-        Some(Format::Uji) => uji::read(&contents.into_text()?, findings),
-        Some(Format::Svc) => svc::read(&contents.into_text()?, options.y_axis, findings)?,
-        Some(Format::Table) => {
+        Format::Unipen => unipen::read(source, file, contents.into_text()?, findings)?,
+        Format::JsonLines => json::read(contents, findings, progress)?,
+        Format::Inkml => inkml::read(&xml::decode(contents.into_bytes()?), false, findings)?,
+        Format::Iam => iam::read(&xml::decode(contents.into_bytes()?), findings)?,
+        Format::Xournal => apps::xournal::read(&xml::decode(contents.into_bytes()?), findings)?,
+        Format::Uji => uji::read(&contents.into_text()?, findings),
+        Format::Svc => svc::read(&contents.into_text()?, options.y_axis, findings)?,
+        Format::StrokeJson => apps::stroke_json::read(&contents.into_text()?, findings)?,
+        Format::Remarkable => apps::remarkable::read(&contents.into_bytes()?, findings)?,
+        Format::Table => {
             let (text, guess) = decode_or_guess(contents.into_bytes()?);
             if let Some(name) = guess {
                 let advice = "if its letters come out wrong, save it as CSV UTF-8";
@@ -165,19 +219,16 @@ fn parse(
             }
             table::read(&text, &options.columns, findings)?
         }
-        Some(Format::Workbook) => {
-            table::read_workbook(&contents.into_bytes()?, file.named, &options.columns, findings)?
+        Format::Workbook => table::read_workbook(&contents.into_bytes()?, file.named, &options.columns, findings)?,
+        Format::Package => {
+            let bytes: Arc<[u8]> = contents.into_bytes()?.into();
+            let archive = Archive::open(bytes.clone())?;
+            if !table::is_workbook(&archive) {
+                return apps::read_package(&archive, findings).map(|()| format);
+            }
+            table::read_workbook(&bytes, file.named, &options.columns, findings)?;
+            return Ok(Format::Workbook);
         }
-        None => {}
     }
-    match format {
-        _ if !findings.items.is_empty() || !must_be_ink => Ok(format),
-        None if ["xls", "ods"].contains(&&*extension) => Err(Fault::new(0, "save this workbook as xlsx or CSV")),
-        Some(_) => Err(Fault::new(0, "the file holds no ink")),
-        None => Err(Fault::new(
-            0,
-            "this is not ink in a known format: JSON Lines, a table with x and y columns, InkML, UNIPEN, SVC, UJI, \
-             IAM-OnDB or QuickDraw",
-        )),
-    }
+    Ok(format)
 }

@@ -1,16 +1,14 @@
-//! Which samples the user wants.
+//! Lists of samples' ids.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
 
 use inkstyle_core::audit::Finding;
 use inkstyle_core::base::{Error, Result, counted};
-use inkstyle_core::ink::{Attributes, Sample};
 
 use super::draft::Item;
 use super::fault::{Fault, quoted};
-use super::{Assignment, Disk, Source, attributes, kind};
+use super::{Disk, Source};
 
 /// The sample ids in a file: one a line, bare or as the `id` of a JSON object.
 pub fn read_ids(list: &Path) -> Result<BTreeSet<String>> {
@@ -54,100 +52,4 @@ pub fn exclude<'a, I: 'a>(
     let Some((line, id)) = unmet.clone().min() else { return Ok(()) };
     let message = format!("no sample has the id {} ({} in all)", quoted(id), counted(unmet.count(), "unknown id"));
     Err(Fault::new(line, message).in_file(&list.to_string_lossy().into()).into())
-}
-
-/// Fails if a condition names a sample or writer that is not there: after `!=`, a slip would keep what was to go.
-pub fn check_names<'a, I: 'a>(
-    samples: impl Iterator<Item = &'a Sample<I>> + Clone,
-    conditions: &[Assignment],
-) -> Result<()> {
-    for field in ["id", "writer"] {
-        let named = conditions.iter().filter(|condition| attributes::usual_name(&condition.field) == field);
-        let mut unmet: BTreeSet<&str> = named.map(|condition| &*condition.value).collect();
-        if unmet.is_empty() || samples.clone().next().is_none() {
-            continue;
-        }
-        for sample in samples.clone() {
-            unmet.remove(if field == "id" { &*sample.id } else { &*sample.writer });
-        }
-        if let Some(name) = unmet.first() {
-            return Err(Error::TooLittleData(
-                format!("no sample has the {field} {}, which a condition names", quoted(name)).into(),
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// Keeps the samples that have, for each field named, one of its values; or none of them, after `FIELD!`.
-pub fn keep_matching<I>(
-    items: &mut Vec<Item<I>>,
-    conditions: &[Assignment],
-    writers: &BTreeMap<Arc<str>, Attributes>,
-) -> Result<()> {
-    let mut wanted: BTreeMap<(String, bool), Vec<&str>> = BTreeMap::new();
-    for Assignment { field, value } in conditions {
-        if field.ends_with(['<', '>', '~', '^', '$', '*']) {
-            return Err(Error::Settings(
-                format!("a condition knows = and !=, and not {}", quoted(&format!("{field}="))).into(),
-            ));
-        }
-        wanted.entry((attributes::usual_name(field), field.ends_with('!'))).or_default().push(value);
-    }
-    for ((field, negated), values) in wanted {
-        let matches = matcher(&field, &values, writers)?;
-        let had_any = items.iter().any(|item| item.draft().is_some());
-        items.retain(|item| item.draft().is_none_or(|draft| matches(&draft.sample) != negated));
-        if had_any && !items.iter().any(|item| item.draft().is_some()) {
-            let values = values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(" or ");
-            let which = if negated { "each" } else { "none" };
-            return Err(Error::TooLittleData(
-                format!("a condition leaves no sample: {which} has the {field} {values}").into(),
-            ));
-        }
-    }
-    Ok(())
-}
-
-type Matcher<'a, I> = Box<dyn Fn(&Sample<I>) -> bool + 'a>;
-
-fn matcher<'a, I: 'a>(
-    field: &'a str,
-    values: &'a [&str],
-    writers: &'a BTreeMap<Arc<str>, Attributes>,
-) -> Result<Matcher<'a, I>> {
-    let own = |value: fn(&Sample<I>) -> Option<&str>| -> Result<Matcher<'a, I>> {
-        Ok(Box::new(move |sample| values.contains(&value(sample).unwrap_or(""))))
-    };
-    match field {
-        "id" => own(|sample| Some(&sample.id)),
-        "writer" => own(|sample| Some(&sample.writer)),
-        "label" => own(|sample| sample.label.as_deref()),
-        "session" => own(|sample| sample.session.as_deref()),
-        "task" => own(|sample| sample.task.as_deref()),
-        "kind" => {
-            let kinds: Result<Vec<_>, _> = values.iter().map(|value| kind::named(value)).collect();
-            let kinds = kinds.map_err(|why| Error::Settings(why.into()))?;
-            Ok(Box::new(move |sample| kinds.contains(&sample.kind)))
-        }
-        _ if writers.values().any(|known| known.contains_key(field)) => {
-            let comparable = |value: &String| attributes::comparable(field, value);
-            let values: Vec<_> =
-                values.iter().map(|value| attributes::usual_value(field, value).as_ref().map(comparable)).collect();
-            Ok(Box::new(move |sample| {
-                values.contains(&writers.get(&sample.writer).and_then(|known| known.get(field)).map(comparable))
-            }))
-        }
-        _ => {
-            let known: BTreeSet<_> = writers.values().flat_map(|known| known.keys()).collect();
-            let known: String = known.iter().map(|name| format!(", {name}")).collect();
-            Err(Error::Settings(
-                format!(
-                    "the data has no field {} to select by; it has id, writer, label, session, task, kind{known}",
-                    quoted(field)
-                )
-                .into(),
-            ))
-        }
-    }
 }

@@ -6,11 +6,12 @@ use super::YAxis;
 use super::draft::Findings;
 use super::fault::Fault;
 use super::points::{Layout, push_numbers};
-use super::time::TimeSteps;
+use super::time::{MILLISECONDS, TimeSteps};
 
 const CHANNELS: [&str; 7] = ["x", "y", "t", "pen", "azimuth", "altitude", "pressure"];
 const TIME: usize = 2;
 const PEN: usize = 3;
+const PRESSURE: usize = 6;
 
 fn rows(text: &str) -> impl Iterator<Item = (&str, u32)> {
     text.lines().zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty())
@@ -18,7 +19,12 @@ fn rows(text: &str) -> impl Iterator<Item = (&str, u32)> {
 
 /// The signature competition's first task has only the first four channels.
 fn is_point(row: &[f64]) -> bool {
-    matches!(row.len(), 4 | 7) && (row[PEN] == 0.0 || row[PEN] == 1.0)
+    matches!(row.len(), 4 | 7) && row[PEN].fract() == 0.0 && (0.0..256.0).contains(&row[PEN])
+}
+
+/// The pen state is a set of bits: the lowest is the tip, and the others are the buttons on the barrel.
+fn touches(point: &[f64]) -> bool {
+    point[PEN] % 2.0 == 1.0
 }
 
 pub fn recognises(head: &str) -> bool {
@@ -36,7 +42,7 @@ pub fn read(text: &str, y_axis: Option<YAxis>, findings: &mut Findings) -> Resul
         let start = values.len();
         push_numbers(row, &mut values).map_err(|(_, message)| Fault::new(line, message))?;
         if !is_point(&values[start..]) || *width.get_or_insert(values.len() - start) != values.len() - start {
-            return Err(Fault::new(line, "expected x, y, time, a pen state of 0 or 1, azimuth, altitude and pressure"));
+            return Err(Fault::new(line, "expected x, y, time, the pen's state, azimuth, altitude and pressure"));
         }
     }
     let Some(width) = width else { return Ok(()) };
@@ -47,13 +53,20 @@ pub fn read(text: &str, y_axis: Option<YAxis>, findings: &mut Findings) -> Resul
     }
     let mut steps = TimeSteps::default();
     steps.observe(points.clone().map(|point| point[TIME]));
-    // Whole numbers are milliseconds, even a single one apart.
-    let ticks =
-        if points.clone().all(|point| point[TIME].fract() == 0.0) { steps.ticks().max(1000.0) } else { steps.ticks() };
+    let ticks = steps.ticks(MILLISECONDS);
     let mut layout = Layout::of(CHANNELS[..width].iter().copied(), "pressure", ticks).map_err(Fault::at(0))?;
     layout.others.retain(|&(at, _)| at != PEN);
     let mut draft = findings.draft(0);
-    draft.add_runs(&layout, &values, |point| point[PEN] == 1.0);
+    // The signature competition records no hover, and marks a stroke's first point as if the pen were still up. Without
+    // pressure to show it, that is told by the pen's never being up for two points in a row.
+    let points: Vec<&[f64]> = points.collect();
+    let marks_starts =
+        points.iter().zip(&points[1..]).all(|(point, next)| touches(point) || touches(next)) && !touches(points[0]);
+    let starts =
+        |point: &[f64]| !touches(point) && point.get(PRESSURE).map_or(marks_starts, |&pressure| pressure > 0.0);
+    for run in points.chunk_by(|_, next| !starts(next)) {
+        draft.add_runs(&layout, &run.concat(), |point| touches(point) || starts(point));
+    }
     if y_axis != Some(YAxis::Down) {
         super::points::negate_y(&mut draft.sample.ink);
     }

@@ -5,6 +5,10 @@ use jiff::civil::Date;
 
 use super::points::number;
 
+/// Units in a second.
+pub const SECONDS: f64 = 1.0;
+pub const MILLISECONDS: f64 = 1e3;
+
 /// Time's units in a second, by their names.
 const TIME_UNITS: [(f64, &[&str]); 4] = [
     (1.0, &["s", "sec", "secs", "seconds"]),
@@ -39,29 +43,28 @@ impl TimeSteps {
         Some(*self.steps.select_nth_unstable_by(middle, f64::total_cmp).1)
     }
 
-    /// Units in a second: the coarsest of s, ms, µs and ns that puts the points at most a second apart.
-    pub fn ticks(&mut self) -> f64 {
-        // With no steps to go by, a clock of this century still shows its unit.
-        let step = self.median().unwrap_or(self.latest / 1e11);
-        [1.0, 1e3, 1e6].into_iter().find(|&ticks| step <= ticks).unwrap_or(1e9)
+    /// The one rule for times that state no unit: they count the coarsest of s, ms, µs and ns that puts the points at
+    /// most a second apart. With nothing to go by, or steps of exactly 1, they count the format's `usual` unit.
+    pub fn ticks(&mut self, usual: f64) -> f64 {
+        // With no steps, a clock of this century still shows its unit.
+        let step = self.median().or(Some(self.latest / 1e11).filter(|&step| step > 1.0)).filter(|&step| step != 1.0);
+        step.map_or(usual, |step| [1.0, 1e3, 1e6].into_iter().find(|&ticks| step <= ticks).unwrap_or(1e9))
     }
 
     /// The usual step, if no unit makes it a tablet's.
     pub fn odd_step(&mut self) -> Option<f64> {
-        let ticks = self.ticks();
+        let ticks = self.ticks(SECONDS);
         self.median().filter(|step| step / ticks > 0.2)
     }
 }
 
-/// Units in a second, if a sample's times are plainly finer than seconds, as browsers and phones give them.
+/// Units in a second, if a sample's times are finer than seconds, as browsers and phones give them.
 pub fn finer_ticks(ink: &Recording) -> Option<f64> {
-    const SLOWEST_STEP: f64 = 0.05;
     let is_slow = |run: &&Stroke| run.times.windows(2).any(|pair| pair[1] - pair[0] > 1.0);
     ink.strokes.iter().find(is_slow)?;
     let mut steps = TimeSteps::default();
     ink.strokes.iter().for_each(|run| steps.observe(run.times.iter().copied()));
-    let ticks = steps.ticks();
-    (ticks > 1.0 && steps.median()? / ticks <= SLOWEST_STEP).then_some(ticks)
+    Some(steps.ticks(SECONDS)).filter(|&ticks| ticks > SECONDS)
 }
 
 /// Brings the times to seconds, from the `stated` units in a second or else from those that they plainly have.

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::contents::LineCounter;
+use super::contents::{self, LineCounter};
 use super::fault::{Fault, quoted};
 use super::limits;
 
@@ -48,6 +49,23 @@ impl Element<'_> {
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];
         std::iter::from_fn(move || pending.pop().inspect(|element| pending.extend(element.children.iter().rev())))
+    }
+}
+
+/// In the encoding that it declares. Files that declare one and are UTF-8 are common, and the reverse is next to unknown.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let declared = match Reader::from_reader(bytes.trim_ascii_start()).read_event() {
+        Ok(Event::Decl(declaration)) => {
+            declaration.encoding().and_then(Result::ok).and_then(|name| Encoding::for_label(name.as_bytes()))
+        }
+        _ => None,
+    };
+    match declared
+        .map(Encoding::output_encoding)
+        .filter(|&encoding| encoding != UTF_8 && str::from_utf8(&bytes).is_err())
+    {
+        Some(encoding) => contents::decode(encoding.decode(&bytes).0.into_owned().into_bytes()),
+        None => contents::decode(bytes),
     }
 }
 

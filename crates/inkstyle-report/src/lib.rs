@@ -6,5 +6,7 @@ pub mod draw;
 pub mod evidence;
 pub mod figures;
 pub mod results;
+mod script;
 pub mod sheet;
 pub mod tables;
+mod unread;

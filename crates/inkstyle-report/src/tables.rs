@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 
 use inkstyle_core::study::{Study, Table, Values};
-use inkstyle_formats::spreadsheet_cell;
+use inkstyle_formats::{byte_order_mark, spreadsheet_cell};
 use rayon::prelude::*;
 use serde_json::json;
 
 /// Writes CSV in which a missing value is an empty cell, and text stays text in a spreadsheet.
 pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let names = table.columns.iter().map(|(name, _)| spreadsheet_cell(name));
-    writeln!(out, "{}", std::iter::once("writer".into()).chain(names).collect::<Vec<_>>().join(","))?;
+    let header = std::iter::once("writer".into()).chain(names).collect::<Vec<_>>().join(",");
     let line = |(row, writer): (usize, &std::sync::Arc<str>)| {
         let mut line = spreadsheet_cell(writer).into_bytes();
         for (_, values) in &table.columns {
@@ -27,14 +27,9 @@ pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
         line.push(b'\n');
         Ok(line)
     };
-    table
-        .writers
-        .par_iter()
-        .enumerate()
-        .map(line)
-        .collect::<io::Result<Vec<_>>>()?
-        .iter()
-        .try_for_each(|line| out.write_all(line))
+    let lines = table.writers.par_iter().enumerate().map(line).collect::<io::Result<Vec<_>>>()?;
+    writeln!(out, "{}{header}", byte_order_mark(header.is_ascii() && lines.iter().all(|line| line.is_ascii())))?;
+    lines.iter().try_for_each(|line| out.write_all(line))
 }
 
 /// Writes the prototypes as JSON Lines ink, each with its origin and its users.

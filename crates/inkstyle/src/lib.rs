@@ -93,7 +93,9 @@ pub mod ink {
 /// Reading and writing ink files.
 #[cfg(feature = "formats")]
 pub mod formats {
-    pub use inkstyle_formats::{NamedBytes, OnError, OutputFormat, ReadOptions, YAxis, read, read_bytes, read_from};
+    pub use inkstyle_formats::{
+        NamedBytes, OnError, OutputFormat, ReadOptions, Rotation, YAxis, read, read_bytes, read_from,
+    };
 }
 
 /// The styles in a corpus, and the maps of its writers.

@@ -13,12 +13,6 @@ use crate::terminal::percent;
 /// The rows of each kind of finding in the table.
 const MOST_SHOWN: usize = 15;
 
-const GUIDE: &str = "\
-# One finding a line; a line that starts with # does not count. Edit it as you see fit.
-# --exclude FILE leaves out the samples listed.
-# convert --apply FILE gives each its \"likely\" label, or leaves it out if it has none, and merges writers.
-";
-
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -53,17 +47,24 @@ impl Arguments {
         let (corpus, terminal) = (self.input.read(context)?, &context.terminal);
         let audit = Audit::run(&corpus.samples, &training, terminal)?;
         sheet.into_iter().try_for_each(|mut sheet| sheet.write_text(&inkstyle_report::audit::page(&audit, &corpus)))?;
-        list.into_iter().try_for_each(|mut list| list.write_text(&listed(&audit.findings)))?;
+        list.into_iter().try_for_each(|mut list| list.write_text(&inkstyle_report::audit::list(&audit.findings)))?;
         if context.json {
             return Ok(terminal.json_lines(&audit.findings)?);
         }
         terminal.line(audit.scope())?;
-        let headings = ["Doubtful labels", "One person, several ids", "Repeated ink"];
-        for (kind, heading) in headings.into_iter().enumerate() {
+        let headings = [
+            ("Doubtful labels, with the chance of a fault", audit.labels_unchecked()),
+            ("One person under several ids, with the chance where only the hands are alike", audit.hands_unchecked()),
+            ("Repeated ink", None),
+        ];
+        for (kind, (heading, unchecked)) in headings.into_iter().enumerate() {
             let rows: Vec<_> = audit.findings.iter().map(row).filter(|row| row.0 == kind).map(|row| row.1).collect();
             let hidden = if self.all { 0 } else { rows.len().saturating_sub(MOST_SHOWN) };
             terminal.line("")?;
-            terminal.line(format_args!("{heading}: {}", with_commas(rows.len())))?;
+            unchecked.into_iter().try_for_each(|why| terminal.line(why))?;
+            if unchecked.is_none() || !rows.is_empty() {
+                terminal.line(format_args!("{heading}: {}", with_commas(rows.len())))?;
+            }
             terminal.table(&[], rows[..rows.len() - hidden].to_vec())?;
             if hidden > 0 {
                 terminal.line(format_args!("and {} more; --all, --list and --sheet show them", with_commas(hidden)))?;
@@ -73,15 +74,6 @@ impl Arguments {
     }
 }
 
-/// The findings as JSON Lines. Merges, and findings more likely wrong than right, are commented out.
-fn listed(findings: &[Finding]) -> String {
-    let line = |finding: &Finding| {
-        let counts = finding.probability() >= 0.5 && finding.sample().is_some();
-        format!("{}{}\n", if counts { "" } else { "# " }, serde_json::to_string(finding).unwrap_or_default())
-    };
-    std::iter::once(GUIDE.to_owned()).chain(findings.iter().map(line)).collect()
-}
-
 /// The number of a finding's kind, and its cells.
 fn row(finding: &Finding) -> (usize, Vec<String>) {
     let (kind, subject) = match finding {
@@ -89,5 +81,7 @@ fn row(finding: &Finding) -> (usize, Vec<String>) {
         Finding::SameWriter { id, others, .. } => (1, format!("{id}, {}", others.join(", "))),
         Finding::Duplicate { id, .. } => (2, id.clone()),
     };
-    (kind, vec![format!("{:>6}", percent(finding.probability())), subject, finding.reason()])
+    let is_certain = matches!(finding, Finding::Duplicate { .. } | Finding::SameWriter { log10_lr: None, .. });
+    let chance = if is_certain { String::new() } else { format!("{:>6}", percent(finding.probability())) };
+    (kind, vec![chance, subject, finding.reason()])
 }

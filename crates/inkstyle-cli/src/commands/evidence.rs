@@ -53,9 +53,11 @@ pub fn record(
         record.inputs.push(file(("Gallery", path))?);
     }
     for &(role, corpus) in inks {
-        let paths: BTreeSet<&Path> = corpus.samples.iter().map(|sample| Path::new(&*sample.origin.file)).collect();
-        // Standard input and pipes cannot be read again; the sum of the ink covers them.
-        for path in paths.into_iter().filter(|path| path.is_file()) {
+        // A file in a zip is named by the zip. Standard input and pipes cannot be read again; the sum of the ink covers them.
+        let files: BTreeSet<&Path> = corpus.samples.iter().map(|sample| Path::new(&*sample.origin.file)).collect();
+        for path in
+            BTreeSet::from_iter(files.into_iter().filter_map(|file| file.ancestors().find(|path| path.is_file())))
+        {
             record.inputs.push(file((role, path))?);
         }
         let name = format!("the ink as read ({})", counted(corpus.samples.len(), "sample"));

@@ -17,10 +17,10 @@ pub struct Arguments {
     /// Draw some of the ink on this page
     #[arg(long, value_name = "FILE.html")]
     sheet: Option<PathBuf>,
-    /// List every writer, sitting and task, however many there are
+    /// List every writer, sitting and task, and draw every sample on the sheet
     #[arg(long)]
     all: bool,
-    /// List every skipped file and sample in place of the counts
+    /// List every file and sample that was not read, in place of the counts
     #[arg(long)]
     skipped: bool,
 }
@@ -30,17 +30,25 @@ type Field = fn(&Sample) -> Option<&Arc<str>>;
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let sheet = self.input.page(self.sheet.as_deref(), "sheet", context)?;
-        let corpus = self.input.read(context)?;
-        sheet.into_iter().try_for_each(|mut sheet| sheet.write_text(&inkstyle_report::sheet::page(&corpus)))?;
+        let corpus = if self.skipped { self.input.read_silently(context)? } else { self.input.read(context)? };
+        let unread = corpus
+            .skipped
+            .iter()
+            .map(|problem| (problem, true))
+            .chain(corpus.passed_over.iter().map(|problem| (problem, false)));
+        sheet
+            .into_iter()
+            .try_for_each(|mut sheet| sheet.write_text(&inkstyle_report::sheet::page(&corpus, self.all)))?;
         let terminal = &context.terminal;
         match (self.skipped, context.json) {
-            (true, true) => terminal.json_lines(
-                corpus
-                    .skipped
-                    .iter()
-                    .map(|problem| json!({"location": problem.location, "message": worded(&problem.message)})),
-            )?,
-            (true, false) => corpus.skipped.iter().try_for_each(|problem| terminal.line(worded(&problem.located())))?,
+            (true, true) => terminal.json_lines(unread.map(|(problem, skipped)| {
+    json!({"location": problem.location, "message": worded(&problem.message), "skipped": skipped})
+}))?,
+(true, false) => {
+    for (problem, skipped) in unread {
+        terminal.line(format_args!("{}{}", if skipped { "" } else { "passed over " }, worded(&problem.located())))?;
+    }
+}
             (false, true) => terminal.json_lines([Inventory::of(&corpus)])?,
             (false, false) => {
                 terminal.table(&[], totals(&corpus))?;
@@ -85,7 +93,7 @@ fn without<T>(mut row: Vec<T>, column: usize) -> Vec<T> {
 }
 
 fn totals(corpus: &Corpus) -> Vec<Vec<String>> {
-    let Inventory { writers, characters, texts, classes, strokes, skipped } = Inventory::of(corpus);
+    let Inventory { writers, characters, texts, classes, strokes, skipped, passed_over } = Inventory::of(corpus);
     let having = |test: fn(&Sample) -> bool| corpus.samples.iter().filter(|sample| test(sample)).count();
     let counts = [
         ("writers", writers),
@@ -94,6 +102,7 @@ fn totals(corpus: &Corpus) -> Vec<Vec<String>> {
         ("texts", texts),
         ("strokes", strokes),
         ("skipped", skipped),
+        ("other files, passed over", passed_over),
         ("samples with a label", having(|sample| sample.label.is_some())),
         (
             "samples with times or a rate",

@@ -53,7 +53,7 @@ impl Example {
         Self {
             id: sample.id.clone(),
             writer: sample.writer.clone(),
-            origin: sample.origin.clone(),
+            origin: sample.origin.without_root(),
             shape: shape.clone(),
         }
     }

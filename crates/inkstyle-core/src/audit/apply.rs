@@ -104,7 +104,7 @@ impl Changes {
                 }
             }
             // Without its original, a copy is the only one.
-            Finding::Duplicate { id, of } => self.removed.extend([index(&of).and(index(&id))?]),
+            Finding::Duplicate { id, of, .. } => self.removed.extend([index(&of).and(index(&id))?]),
             Finding::SameWriter { id, others, .. } => {
                 if let Some(unknown) = others.iter().chain([&id]).find(|id| writers.binary_search(id).is_err()) {
                     return Err(format!("no writer has the id {unknown:?}"));

@@ -27,6 +27,15 @@ pub enum Finding {
         id: String,
         /// The first sample with this ink, or the first with the label that the ink looks like.
         of: String,
+        /// Whether the two have different labels.
+        #[serde(default)]
+        labels_differ: bool,
+        /// Whether the two have different writers' ids.
+        #[serde(default)]
+        writers_differ: bool,
+        /// Whether they differ in a way that the audit cannot settle, so that either may be the one to keep.
+        #[serde(default)]
+        undecided: bool,
     },
     /// Writers' ids that probably belong to one person.
     SameWriter {
@@ -54,6 +63,16 @@ impl Finding {
         }
     }
 
+    /// Whether it counts unless the curator objects. A merge never does, nor a finding that is more likely wrong than
+    /// right.
+    pub fn is_proposed(&self) -> bool {
+        match *self {
+            Self::Label { probability, .. } => probability >= 0.5,
+            Self::Duplicate { undecided, .. } => !undecided,
+            Self::SameWriter { .. } => false,
+        }
+    }
+
     /// The id of the sample that it is about, unless it is about writers.
     pub fn sample(&self) -> Option<&str> {
         match self {
@@ -67,7 +86,12 @@ impl Finding {
         match self {
             Self::Label { label, likely: Some(likely), .. } => format!("is labelled {label}, looks like {likely}"),
             Self::Label { label, .. } => format!("is labelled {label}, looks like no one character"),
-            Self::Duplicate { of, .. } => format!("repeats {of}"),
+            Self::Duplicate { of, labels_differ, writers_differ, .. } => match (labels_differ, writers_differ) {
+                (false, false) => format!("repeats {of}"),
+                (true, false) => format!("repeats {of}, which has another label"),
+                (false, true) => format!("repeats {of}, which has another writer"),
+                (true, true) => format!("repeats {of}, which has another label and writer"),
+            },
             Self::SameWriter { log10_lr: Some(ratio), .. } => format!("write alike: log10 likelihood ratio {ratio:.1}"),
             Self::SameWriter { shared_inks, .. } => format!("share the ink of {}", counted(*shared_inks, "sample")),
         }

@@ -32,13 +32,28 @@ impl Audit {
     pub fn run<'a>(samples: impl Samples<'a>, training: &Training, progress: &dyn Progress) -> Result<Self> {
         training.check()?;
         let mut copies = Copies::find(samples);
+        copies.untie_misfiled();
         let distinct = copies.distinct();
         let (mut suspects, labels_checked) = labels::suspects(&distinct, training, progress)?;
         let (alike, writers_compared) = people::alike(&copies, training.seed, progress)?;
-        copies::settle(&mut copies, &mut suspects);
-        let mut findings: Vec<Finding> = copies::findings(&copies).into_iter().chain(suspects).chain(alike).collect();
+        let settled = copies::settle(&mut copies, &mut suspects);
+        let mut findings: Vec<Finding> =
+            copies::findings(&copies, &settled).into_iter().chain(suspects).chain(alike).collect();
         findings.sort_by(|a, b| b.probability().total_cmp(&a.probability()));
         Ok(Self { findings, samples: copies.samples.len(), labels_checked, writers_compared })
+    }
+
+    /// Why no label was judged, if none was.
+    pub fn labels_unchecked(&self) -> Option<&'static str> {
+        (self.labels_checked == 0)
+            .then_some("Labels were not checked: that takes two classes with three labelled characters each.")
+    }
+
+    /// Why no hands were compared, if none were.
+    pub fn hands_unchecked(&self) -> Option<&'static str> {
+        (self.writers_compared == 0).then_some(
+            "Hands were not compared, as there are too few writers with enough ink; only shared ink was looked for.",
+        )
     }
 
     /// What was looked at, as a sentence: an empty list means little if nothing could be checked.

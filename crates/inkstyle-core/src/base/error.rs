@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Message;
+use super::message::{Message, without_root};
 
 /// The result of anything in this library that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -70,6 +70,13 @@ pub struct Location {
     pub line: u32,
 }
 
+impl Location {
+    /// The same for a result that others may see.
+    pub fn without_root(&self) -> Self {
+        Self { file: without_root(&self.file).into(), line: self.line }
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
@@ -92,6 +99,11 @@ impl Problem {
     /// A problem with a whole file.
     pub fn in_file(path: &Path, message: impl Into<Message>) -> Self {
         Self { location: Location { file: path.to_string_lossy().into(), line: 0 }, message: message.into() }
+    }
+
+    /// The same for a result that others may see.
+    pub fn without_root(&self) -> Self {
+        Self { location: self.location.without_root(), message: self.message.without_root() }
     }
 
     /// The message, after the place if there is one.

@@ -15,6 +15,8 @@ pub enum Setting {
     Columns,
     Conditions,
     Rate,
+    SwapAxes,
+    Rotate,
     SplitBy,
     StyleDistance,
     Paper,
@@ -64,6 +66,11 @@ impl Message {
         Self { text: format!("{start}{}", self.text), ..self }
     }
 
+    /// The same for a result that others may see; see [`without_root`].
+    pub fn without_root(&self) -> Self {
+        Self { text: without_root(&self.text), ..self.clone() }
+    }
+
     /// The whole sentence in a front end's terms.
     pub fn worded(&self, wording: Wording) -> String {
         let advice = |Remedy { setting, value, purpose }: &Remedy| {
@@ -92,6 +99,14 @@ impl From<&str> for Message {
     fn from(text: &str) -> Self {
         Self::new(text)
     }
+}
+
+/// Cuts the absolute path that some text starts with down to the file and its folder: the rest tells of the user's
+/// machine, and often their name.
+pub fn without_root(text: &str) -> String {
+    let path = text.split(": ").next().filter(|path| std::path::Path::new(path).has_root()).unwrap_or_default();
+    let separators: Vec<usize> = path.rmatch_indices(std::path::is_separator).take(2).map(|(at, _)| at + 1).collect();
+    text[separators.last().copied().unwrap_or(0)..].into()
 }
 
 /// A corpus that version 0.1 pickled holds its messages as plain text.

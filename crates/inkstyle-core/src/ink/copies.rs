@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Fingerprint, Fingerprinted, Sample, Samples};
+use crate::base::grouped;
 
 /// A test for samples in turn: whether each is other than a copy of an earlier one. A copy would pass for proof of a
 /// steady hand.
@@ -32,13 +33,35 @@ impl<'a> Copies<'a> {
         let first = |index: usize| *seen.entry((samples[index].kind, fingerprints[index])).or_insert(index);
         let originals = (0..samples.len()).map(first).collect();
         let mut copies = Self { samples, originals, fingerprints, lower: BTreeMap::new() };
-        for pair in copies.ties().collect::<Vec<_>>() {
-            let [a, b] = pair.map(|writer| copies.person(writer));
+        copies.tie(copies.shared().collect());
+        copies
+    }
+
+    fn tie(&mut self, pairs: Vec<[&'a Arc<str>; 2]>) {
+        self.lower.clear();
+        for pair in pairs {
+            let [a, b] = pair.map(|writer| self.person(writer));
             if a != b {
-                copies.lower.insert(a.max(b), a.min(b));
+                self.lower.insert(a.max(b), a.min(b));
             }
         }
-        copies
+    }
+
+    /// Unties the ids that share so little that the samples were more likely filed under the wrong writer.
+    pub fn untie_misfiled(&mut self) {
+        /// With fewer shared inks, or a smaller share of the lesser id's, most of that id's ink must be shared.
+        const FEWEST: usize = 3;
+        const LEAST_SHARE: f64 = 0.05;
+        let telling = self.samples.iter().zip(&self.fingerprints).filter(|(_, print)| print.is_telling());
+        let inks = grouped(telling.map(|(sample, _)| (&sample.writer, ())));
+        let shared = grouped(self.shared().map(|[a, b]| ([a.min(b), a.max(b)], ())));
+        let is_much = |[a, b]: &[&Arc<str>; 2], count: usize| {
+            let share = count as f64 / inks[a].len().min(inks[b].len()) as f64;
+            share > 0.5 || (count >= FEWEST && share >= LEAST_SHARE)
+        };
+        self.tie(
+            shared.into_iter().filter(|(pair, copies)| is_much(pair, copies.len())).map(|(pair, _)| pair).collect(),
+        );
     }
 
     /// The index of each copy, and of its original.
@@ -48,6 +71,10 @@ impl<'a> Copies<'a> {
 
     /// The two writers of each copy that shows them to be one.
     pub fn ties(&self) -> impl Iterator<Item = [&'a Arc<str>; 2]> {
+        self.shared().filter(|[a, b]| self.person(a) == self.person(b))
+    }
+
+    fn shared(&self) -> impl Iterator<Item = [&'a Arc<str>; 2]> {
         let telling = self.pairs().filter(|&(copy, _)| self.fingerprints[copy].is_telling());
         telling.map(|pair| <[usize; 2]>::from(pair).map(|at| &self.samples[at].writer)).filter(|[a, b]| a != b)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Ink, Sample};
-use crate::base::{Error, Message, Problem, Result, Setting, grouped};
+use crate::base::{Error, Message, Problem, Result, grouped};
 
 /// What is known of a writer, by lower-case name: `sex`, `hand`, `age`, `country`, `style`, `source` and any other.
 pub type Attributes = BTreeMap<String, String>;
@@ -18,12 +18,19 @@ pub struct Corpus<I = Ink> {
     pub attributes: BTreeMap<Arc<str>, Attributes>,
     /// The files and samples that were left out, and why.
     pub skipped: Vec<Problem>,
+    /// The files in folders that do not look like data, and so were not read.
+    #[serde(default)]
+    pub passed_over: Vec<Problem>,
+    /// The writers whom the table of attributes lacks, if there is such a table.
+    #[serde(default)]
+    pub without_attributes: Vec<Arc<str>>,
     /// What the user should know about the reading: assumptions made and oddities met.
     pub warnings: Vec<Message>,
     /// Where the skipped samples stood, in order. A file that was skipped whole has no entry.
     pub gaps: Vec<Gap>,
-    /// A path pattern for files that name no writer, if their names seem to hold more than a writer's id.
-    pub suggested_pattern: Option<String>,
+    /// The parts of the files' names, if those were taken for the writers but seem to hold more than that.
+    #[serde(default)]
+    pub doubtful_writers: Option<Message>,
     /// Whether the writers' ids are pseudonyms that [`anonymize`](crate::study::anonymize) gave.
     #[serde(default)]
     pub anonymized: bool,
@@ -31,8 +38,28 @@ pub struct Corpus<I = Ink> {
 
 impl<I> Default for Corpus<I> {
     fn default() -> Self {
-        let (samples, attributes, skipped, warnings, gaps, suggested_pattern, anonymized) = Default::default();
-        Self { samples, attributes, skipped, warnings, gaps, suggested_pattern, anonymized }
+        let (
+            samples,
+            attributes,
+            skipped,
+            passed_over,
+            without_attributes,
+            warnings,
+            gaps,
+            doubtful_writers,
+            anonymized,
+        ) = Default::default();
+        Self {
+            samples,
+            attributes,
+            skipped,
+            passed_over,
+            without_attributes,
+            warnings,
+            gaps,
+            doubtful_writers,
+            anonymized,
+        }
     }
 }
 
@@ -77,11 +104,7 @@ impl<I> Corpus<I> {
 
     /// Fails if the writers' ids are file names that seem to hold more than a writer, so that one person has several.
     pub fn check_writers(&self) -> Result<()> {
-        let Some(pattern) = &self.suggested_pattern else { return Ok(()) };
-        let message = Message::new("the files name no writers, and their names do not look like one writer each")
-            .remedy(Setting::PathPattern, pattern, "")
-            .remedy(Setting::PathPattern, "{writer}.*", "if each name is a writer");
-        Err(Error::TooLittleData(message))
+        self.doubtful_writers.clone().map_or(Ok(()), |doubt| Err(Error::TooLittleData(doubt)))
     }
 
     /// The ids of all writers, sorted.

@@ -21,12 +21,18 @@ pub struct Inventory {
     pub strokes: usize,
     /// Bad files and samples.
     pub skipped: usize,
+    /// Files that do not look like data.
+    pub passed_over: usize,
 }
 
 impl Inventory {
     /// Counts a whole corpus.
     pub fn of(corpus: &Corpus) -> Self {
-        Self { skipped: corpus.skipped.len(), ..Self::of_samples(&corpus.samples) }
+        Self {
+            skipped: corpus.skipped.len(),
+            passed_over: corpus.passed_over.len(),
+            ..Self::of_samples(&corpus.samples)
+        }
     }
 
     /// Counts some samples.

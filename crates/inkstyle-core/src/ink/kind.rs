@@ -34,15 +34,17 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// A label's one sign, with any accents on it. A LaTeX symbol, such as `\alpha` or `\{`, counts as one.
+    pub fn only_sign(label: &str) -> Option<char> {
+        let is_symbol = |name: &str| name.chars().all(char::is_alphabetic) || name.chars().count() == 1;
+        let mut signs = label.chars().filter(|&sign| !is_combining_mark(sign));
+        let first = signs.next().unwrap_or_default();
+        (signs.next().is_none() || label.strip_prefix('\\').is_some_and(is_symbol)).then_some(first)
+    }
+
     /// For ink that does not say: a character has a label of one sign, and no more ink than such a sign needs.
     pub fn guess(label: Option<&str>, ink: &Recording) -> Self {
-        let Some(label) = label else { return Self::Text };
-        let mut signs = label.chars().filter(|&sign| !is_combining_mark(sign));
-        let is_latex_symbol = label.strip_prefix('\\').is_some_and(|name| name.chars().all(char::is_alphabetic));
-        let sign = match (signs.next(), signs.next()) {
-            (Some(_), Some(_)) if !is_latex_symbol => return Self::Text,
-            (sign, _) => sign.unwrap_or_default(),
-        };
+        let Some(sign) = label.and_then(Self::only_sign) else { return Self::Text };
         let bounds = Bounds::of(ink.square_points());
         let most_movements = match sign {
             _ if bounds.width() > 4.0 * bounds.height() => 7,

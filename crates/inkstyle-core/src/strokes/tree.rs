@@ -62,7 +62,8 @@ impl Dendrogram {
         self.walk().filter_map(leaf).filter(|&node| node < self.leaves.len()).collect()
     }
 
-    /// The tree in Newick format. Every name is quoted, and control characters become spaces.
+    /// The tree in Newick format. Control characters become spaces. A name is quoted only if it must be, because R's
+    /// ape keeps the quotes.
     pub fn newick(&self) -> String {
         let mut parent_heights = vec![None; self.leaves.len() + self.merges.len()];
         for merge in &self.merges {
@@ -72,9 +73,7 @@ impl Dendrogram {
         for visit in self.walk() {
             match visit {
                 Visit::Enter(node) => match self.leaves.get(node) {
-                    Some(leaf) => {
-                        text += &format!("'{}'", leaf.name.replace('\'', "''").replace(char::is_control, " "))
-                    }
+                    Some(leaf) => text += &label(&leaf.name.replace(char::is_control, " ")),
                     None => text.push('('),
                 },
                 Visit::Between => text.push(','),
@@ -107,6 +106,11 @@ impl Dendrogram {
     }
 }
 
+fn label(name: &str) -> String {
+    let needs_quotes = name.contains(|sign: char| sign.is_whitespace() || "()[]':;,".contains(sign));
+    if needs_quotes { format!("'{}'", name.replace('\'', "''")) } else { name.into() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -118,5 +122,6 @@ mod tests {
         assert_eq!(tree.merges, [Merge { children: [0, 2], height: 2.0 }, Merge { children: [1, 3], height: 9.0 }]);
         assert_eq!(tree.order(), [1, 0, 2]);
         assert_eq!(tree.newick(), "('a,b):':9.00000,('o''neil':2.00000,'two lines':2.00000):7.00000);\n");
+        assert_eq!(label("p_07-odd"), "p_07-odd");
     }
 }

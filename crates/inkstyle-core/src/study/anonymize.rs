@@ -60,6 +60,10 @@ pub fn anonymize<I: Fingerprinted>(corpus: &mut Corpus<I>) {
     let withheld =
         || Problem { location: Location::default(), message: "a file or sample whose name is withheld".into() };
     corpus.skipped.fill_with(withheld);
+    corpus.passed_over.fill_with(withheld);
+    corpus.without_attributes =
+        corpus.without_attributes.iter().filter_map(|id| Some(pseudonyms.get(id)?.0.clone())).collect();
+    corpus.without_attributes.sort();
     if !corpus.warnings.is_empty() {
         corpus.warnings = vec![
             format!(

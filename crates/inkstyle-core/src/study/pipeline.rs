@@ -21,6 +21,10 @@ pub struct Study {
     pub traits: Vec<Trait>,
     /// The files and samples that were left out.
     pub skipped: Vec<Problem>,
+    /// The files that do not look like data.
+    pub passed_over: Vec<Problem>,
+    /// The writers whom the table of attributes lacks.
+    pub without_attributes: Vec<Arc<str>>,
     /// What the user should know about the reading.
     pub warnings: Vec<Message>,
     /// What could not be computed, and why.
@@ -73,8 +77,10 @@ impl Study {
             census,
             attributes: corpus.attributes.clone(),
             traits,
-            skipped: corpus.skipped.clone(),
-            warnings: corpus.warnings.clone(),
+            skipped: corpus.skipped.iter().map(Problem::without_root).collect(),
+            passed_over: corpus.passed_over.iter().map(Problem::without_root).collect(),
+            without_attributes: corpus.without_attributes.clone(),
+            warnings: corpus.warnings.iter().map(Message::without_root).collect(),
             gaps,
             anonymized: corpus.anonymized,
             characters,

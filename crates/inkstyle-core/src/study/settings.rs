@@ -59,6 +59,9 @@ impl Settings {
             Some(size) if !size.iter().all(|side| (1..=100).contains(side)) || size[0] * size[1] > 2500 => {
                 Err(Error::Settings("a map of writers has 1 to 100 rows and columns, and at most 2,500 units".into()))
             }
+            _ if self.prototypes.as_ref().is_some_and(BTreeSet::is_empty) => Err(Error::Settings(
+                "the list of chosen prototypes is empty; it needs the id of at least one sample".into(),
+            )),
             _ => self.selection().check(),
         }
     }

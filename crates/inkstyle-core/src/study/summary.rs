@@ -12,6 +12,8 @@ pub struct Summary {
     pub writers: usize,
     /// The number of files and samples left out.
     pub skipped: usize,
+    /// The number of files that do not look like data.
+    pub passed_over: usize,
     /// Whether the ink is synthetic.
     pub synthetic: bool,
     /// The character analysis, if it ran.
@@ -109,6 +111,7 @@ impl Study {
         Summary {
             writers: self.census.writers.len(),
             skipped: self.skipped.len(),
+            passed_over: self.passed_over.len(),
             synthetic: self.is_synthetic(),
             characters: self.characters.as_ref().map(|part| self.character_summary(part)),
             text: self.text.as_ref().map(|part| self.text_summary(part)),

@@ -5,15 +5,12 @@ use std::sync::Arc;
 
 use inkstyle_core::ink::{Attributes, Kind};
 
-use super::quirks::without_item;
-use crate::attributes::{self, plain_name};
+use super::quirks::{capture_day, without_item};
+use crate::attributes::{self, ATTRIBUTE_PREFIX, plain_name};
 use crate::draft::Findings;
 use crate::kind;
 use crate::points::positive;
 use crate::xml::Element;
-
-/// Marks an annotation as an attribute of the writer, whatever its name.
-pub const ATTRIBUTE_PREFIX: &str = "writer:";
 
 /// What holds for an element and, unless they say otherwise, for those within it.
 #[derive(Clone, Default)]
@@ -117,6 +114,7 @@ fn pairs<'e>(element: &'e Element) -> Vec<(Cow<'e, str>, Cow<'e, str>)> {
                 pairs.extend(annotation.descendants().skip(1).map(|field| match field.name() {
                     // Office's level of analysis.
                     "context" => ("type".into(), field.attribute("type").unwrap_or_default()),
+                    "captureTime" => ("date".into(), capture_day(field).unwrap_or_default().into()),
                     "name" | "id" if describes_writer => ("writer".into(), without_item(text(field)).into()),
                     name => (name.into(), text(field).into()),
                 }));

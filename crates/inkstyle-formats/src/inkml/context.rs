@@ -1,10 +1,17 @@
 //! What the numbers of a trace mean.
 
+use std::collections::HashMap;
+
 use super::ids::Ids;
 use super::transform::Affine;
 use crate::limits;
 use crate::points::{Layout, number, positive};
+use crate::time::{self, SECONDS};
 use crate::xml::Element;
+
+pub fn holds_ink(element: &&Element) -> bool {
+    matches!(element.name(), "trace" | "traceGroup" | "traceView")
+}
 
 /// The trace format, ink source and canvas transform in force.
 #[derive(Clone, Copy, Default)]
@@ -14,28 +21,78 @@ pub struct Context<'e> {
     pub transform: Option<&'e Element<'e>>,
 }
 
-impl<'e> Context<'e> {
-    /// The context of a trace or group: the one it refers to, or else this one.
-    pub fn of(self, element: &Element, ids: &Ids<'e>) -> Result<Self, String> {
-        self.referred(element, ids, 0)
+/// Finds the context that an element has or makes.
+pub struct Contexts<'e> {
+    pub ids: Ids<'e>,
+    /// What holds where nothing else is said.
+    pub initial: Context<'e>,
+    /// What each `context` among the traces came to where it stood.
+    in_stream: HashMap<*const Element<'e>, Context<'e>>,
+}
+
+impl<'e> Contexts<'e> {
+    pub fn of(root: &'e Element<'e>) -> Self {
+        let (ids, initial) = rayon::join(|| Ids::of(root), || Context::implied_in(root));
+        Self { ids, initial, in_stream: HashMap::new() }
     }
 
-    /// This context as a `context` element changes it.
-    pub fn changed_by(self, element: &'e Element<'e>, ids: &Ids<'e>, depth: usize) -> Result<Self, String> {
-        let part =
-            |name, reference| element.child(name).map_or_else(|| ids.follow(element, reference), |own| Ok(Some(own)));
-        let (base, source) = (self.referred(element, ids, depth)?, part("inkSource", "inkSourceRef")?);
-        let format = part("traceFormat", "traceFormatRef")?.or_else(|| source?.child("traceFormat"));
-        let transform = part("canvasTransform", "canvasTransformRef")?.or(base.transform);
-        Ok(Self { format: format.or(base.format), source: source.or(base.source), transform })
-    }
-
-    fn referred(self, element: &Element, ids: &Ids<'e>, depth: usize) -> Result<Self, String> {
-        match ids.follow(element, "contextRef")? {
+    /// The context of a trace or group: the one it refers to, or else the `current` one.
+    pub fn referred(&self, element: &Element, current: Context<'e>, depth: usize) -> Result<Context<'e>, String> {
+        match self.ids.follow(element, "contextRef")? {
             Some(_) if depth >= limits::XML_DEPTH => Err("contexts refer to each other without end".into()),
-            Some(context) => self.changed_by(context, ids, depth + 1),
-            None if element.attribute("contextRef").is_some() => Ok(Self::default()),
-            None => Ok(self),
+            // A definition inherits nothing from the place where it is used.
+            Some(context) => match self.in_stream.get(&std::ptr::from_ref(context)) {
+                Some(&known) => Ok(known),
+                None => self.made_by(context, self.initial, depth + 1),
+            },
+            None if element.attribute("contextRef").is_some() => Ok(Context::default()),
+            None => Ok(current),
+        }
+    }
+
+    /// The `current` context as a `context` among the traces changes it.
+    pub fn enter(&mut self, element: &'e Element<'e>, current: Context<'e>) -> Result<Context<'e>, String> {
+        let context = self.made_by(element, current, 0)?;
+        self.in_stream.insert(element, context);
+        Ok(context)
+    }
+
+    fn made_by(&self, element: &'e Element<'e>, current: Context<'e>, depth: usize) -> Result<Context<'e>, String> {
+        // The outer `None` leaves a part as it is, and the inner one is the default.
+        let part = |name, reference| match element.child(name) {
+            None if element.attribute(reference).is_some() => self.ids.follow(element, reference).map(Some),
+            own => Ok(own.map(Some)),
+        };
+        let (base, source) = (self.referred(element, current, depth)?, part("inkSource", "inkSourceRef")?);
+        let format = part("traceFormat", "traceFormatRef")?.or_else(|| source??.child("traceFormat").map(Some));
+        let transform = part("canvasTransform", "canvasTransformRef")?.unwrap_or(base.transform);
+        Ok(Context { format: format.unwrap_or(base.format), source: source.unwrap_or(base.source), transform })
+    }
+}
+
+impl<'e> Context<'e> {
+    /// Files often define one format or source and never bring it into force. One that they do bring into force holds
+    /// only there.
+    fn implied_in(root: &'e Element<'e>) -> Self {
+        let named = |name| root.descendants().filter(move |element| element.name() == name);
+        let only = |name, reference| {
+            let mut all = named(name);
+            let only = all.next().filter(|_| all.next().is_none())?;
+            let binds = |context: &Element| {
+                context.attribute(reference).is_some()
+                    || context.attribute("inkSourceRef").is_some()
+                    || context.descendants().any(|part| part.name() == name)
+            };
+            let uses_contexts = || {
+                root.child("context").is_some()
+                    || root.descendants().filter(holds_ink).any(|ink| ink.attribute("contextRef").is_some())
+            };
+            Some(only).filter(|_| !(named("context").any(binds) && uses_contexts()))
+        };
+        Self {
+            format: only("traceFormat", "traceFormatRef"),
+            source: only("inkSource", "inkSourceRef"),
+            transform: None,
         }
     }
 
@@ -56,6 +113,10 @@ pub struct Format {
     pub to_page: Option<Affine>,
     /// The channel that says whether the pen touches.
     pub tip_switch: Option<usize>,
+    /// Units of time in a second, if the format says.
+    pub ticks: Option<f64>,
+    /// Whether times count from a timestamp, and not from their trace's start.
+    pub has_absolute_times: bool,
     pub rate: Option<f64>,
     pub resolution: Option<[f64; 2]>,
 }
@@ -70,7 +131,7 @@ impl Format {
             Some(_) => channels.iter().map(|channel| channel.attribute("name").unwrap_or_default()).collect(),
             None => vec!["X".into(), "Y".into()],
         };
-        let mut layout = Layout::of(names.iter().map(|name| &**name), "F", 1000.0)?;
+        let mut layout = Layout::of(names.iter().map(|name| &**name), "F", SECONDS)?;
         let tip_switch = names.iter().position(|name| name == "S");
         layout.others.retain(|&(at, _)| Some(at) != tip_switch);
 
@@ -90,7 +151,7 @@ impl Format {
             });
             stated.or_else(|| Some(1.0 / size(&attribute(at, "units")?)?))
         };
-        layout.ticks = layout.time.and_then(|at| density(at, seconds)).unwrap_or(1000.0);
+
         let default = |at| attribute(at, "default").and_then(|text| number(&text.replace('T', "1"))).unwrap_or(0.0);
         let to_page = transform.map_or(Some(Affine::IDENTITY), |transform| Affine::of(transform, &layout, ids));
         let (applied, axes) = (to_page.unwrap_or(Affine::IDENTITY), [layout.x, layout.y]);
@@ -104,6 +165,8 @@ impl Format {
             reversed: (0..2).filter(is_reversed).map(|axis| axes[axis]).collect(),
             to_page,
             tip_switch,
+            ticks: layout.time.and_then(|at| density(at, |unit| Some(time::ticks(unit)?.recip()))),
+            has_absolute_times: layout.time.is_some_and(|at| attribute(at, "respectTo").is_some()),
             rate: source.and_then(|source| positive(&source.child("sampleRate")?.attribute("value")?)),
             resolution: resolution.map(|resolution| applied.resolution(resolution.into())),
             layout,
@@ -114,8 +177,4 @@ impl Format {
 fn millimetres(unit: &str) -> Option<f64> {
     let sizes = [("m", 1000.0), ("cm", 10.0), ("mm", 1.0), ("in", 25.4), ("himetric", 0.01)];
     sizes.into_iter().find(|&(name, _)| name == unit).map(|(_, size)| size)
-}
-
-fn seconds(unit: &str) -> Option<f64> {
-    [("s", 1.0), ("ms", 1e-3), ("us", 1e-6)].into_iter().find(|&(name, _)| name == unit).map(|(_, size)| size)
 }

@@ -3,16 +3,19 @@
 use inkstyle_core::ink::Kind;
 
 use super::annotations::{Annotations, Circumstances, LastAttributes};
-use super::ink::{Ink, Piece, holds_ink};
-use super::quirks::lists_symbols;
+use super::context::holds_ink;
+use super::ink::{Ink, Piece};
+use super::quirks::{OFFICE_RESOLUTION, is_by_office, lists_symbols};
 use crate::draft::{Draft, Findings};
 use crate::fault::Fault;
 use crate::limits::Budget;
 use crate::xml::{self, Element};
 
-pub fn read(text: &str, findings: &mut Findings) -> Result<(), Fault> {
+/// `is_in_office` says that the document is a part of an Office file.
+pub fn read(text: &str, is_in_office: bool, findings: &mut Findings) -> Result<(), Fault> {
     let root = xml::parse(text)?;
-    let ink = Ink::of(&root, Budget::for_bytes(text.len()))?;
+    let mut ink = Ink::of(&root, Budget::for_bytes(text.len()))?;
+    ink.resolution = (is_in_office || is_by_office(&root)).then_some(OFFICE_RESOLUTION);
     if let Some(line) = ink.surplus {
         findings.warn(line, "the points have more values than there are channels; the surplus was left out");
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use inkstyle_core::ink::{Corpus, Kind, Sample, Stroke};
 
-use super::annotations::ATTRIBUTE_PREFIX;
+use crate::attributes::ATTRIBUTE_PREFIX;
 use crate::points::write_number;
 use crate::runs::{Quantity, runs};
 

@@ -176,7 +176,13 @@ fn draft<'a>(
 fn writer_attributes(raw: &str) -> Result<Option<Arc<Attributes>>, String> {
     let pairs: BTreeMap<String, Option<Text>> =
         serde_json::from_str(raw).map_err(|_| "\"attributes\" must be an object of texts and numbers")?;
-    Ok(attributes::collect(pairs.iter().filter_map(|(name, value)| Some((name.as_str(), &*value.as_ref()?.0)))))
+    if pairs.len() > limits::TABLE_COLUMNS {
+        return Err(format!("there are more attributes than the limit of {}", limits::TABLE_COLUMNS));
+    }
+    let names = attributes::distinct_names(&Vec::from_iter(pairs.keys().map(String::as_str)));
+    Ok(attributes::collect(
+        names.iter().zip(pairs.values()).filter_map(|(name, value)| Some((name.as_str(), &*value.as_ref()?.0))),
+    ))
 }
 
 fn with_channels(mut stroke: Stroke, channels: Channels, findings: &mut Findings) -> Result<Stroke, String> {

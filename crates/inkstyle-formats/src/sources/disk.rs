@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use inkstyle_storage::ResultsFolder;
 use walkdir::WalkDir;
 
+use super::source::{HIDDEN, is_clutter};
 use super::{InputFile, Source};
 
 const STANDARD_INPUT: &str = "-";
@@ -23,21 +24,31 @@ impl Source for Disk {
         path.is_file()
     }
 
-    fn files_in(&self, folder: &Path, is_clutter: fn(&str) -> bool) -> Vec<InputFile> {
+    fn files_in(&self, folder: &Path) -> Vec<InputFile> {
         let (mut files, mut results) = (Vec::new(), HashSet::new());
         // The open folders without links, by depth: far quicker than resolving each file's whole path.
         let mut folders: Vec<PathBuf> = Vec::new();
-        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        for entry in
-            entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()))
-        {
+        let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
             match entry {
+                Ok(entry) if entry.depth() > 0 && is_clutter(entry.path()) => {
+                    if entry.file_type().is_dir() {
+                        entries.skip_current_dir();
+                    }
+                    files.push(InputFile::passed_over(entry.path(), HIDDEN));
+                }
+                Err(failure) if failure.depth() > 0 && failure.path().is_some_and(is_clutter) => {
+                    files.extend(failure.path().map(|path| InputFile::passed_over(path, HIDDEN)));
+                }
                 Ok(entry) if entry.file_type().is_dir() => {
                     folders.truncate(entry.depth());
                     folders.push(self.identity(entry.path()));
                     results.extend(ResultsFolder::files_in(entry.path()));
                 }
-                Ok(entry) if entry.file_type().is_file() && !results.contains(entry.path()) => {
+                Ok(entry) if results.contains(entry.path()) => {
+                    files.push(InputFile::passed_over(entry.path(), "it is one of inkstyle's results"));
+                }
+                Ok(entry) if entry.file_type().is_file() => {
                     let parent = folders.get(entry.depth().saturating_sub(1)).filter(|_| !entry.path_is_symlink());
                     let identity = parent.map_or_else(|| self.identity(entry.path()), |up| up.join(entry.file_name()));
                     files.push(InputFile {
@@ -46,7 +57,7 @@ impl Source for Disk {
                         ..InputFile::at(entry.path())
                     });
                 }
-                Ok(_) => {}
+                Ok(entry) => files.push(InputFile::passed_over(entry.path(), "it is a pipe or a device")),
                 // A link back to a parent is no I/O error, and hides nothing.
                 Err(failure) => files.extend(failure.io_error().map(|cause| InputFile {
                     unreachable: Some(cause.to_string()),

@@ -1,5 +1,7 @@
 //! Text and numbers in a spreadsheet's cells.
 
+use std::collections::BTreeMap;
+
 use crate::fault::{Fault, quoted};
 use crate::points::number;
 
@@ -7,6 +9,11 @@ use crate::points::number;
 /// The table reader takes that apostrophe off again.
 pub fn spreadsheet_cell(text: &str) -> String {
     if needs_guard(text) { csv_cell(&format!("'{text}")) } else { csv_cell(text) }
+}
+
+/// What a CSV file starts with: the mark that makes Excel read UTF-8, unless all of the file is ASCII.
+pub fn byte_order_mark(is_ascii: bool) -> &'static str {
+    if is_ascii { "" } else { "\u{feff}" }
 }
 
 /// Quoted also around the other separators, at which a spreadsheet in another locale would start a new cell.
@@ -49,15 +56,15 @@ pub fn is_missing_name(cell: &str) -> bool {
 pub struct Numbers {
     /// For point and comma: whether it was surely a decimal mark somewhere.
     decimal: [bool; 2],
-    /// For point and comma: the first number in which it could mark thousands.
-    doubtful: [Option<(u32, String)>; 2],
-    /// A whole number just below a thousand was met, as among thousands it would be.
-    hundreds: bool,
+    /// For each quantity, and for point and comma: the first number in which it could mark thousands.
+    doubtful: BTreeMap<(usize, usize), (u32, String)>,
+    /// The quantities with a whole number just below a thousand, as there would be among thousands; a bit for each.
+    hundreds: u128,
 }
 
 impl Numbers {
     #[inline]
-    pub fn parse(&mut self, cell: &str, line: u32) -> Option<f64> {
+    pub fn parse(&mut self, cell: &str, quantity: usize, line: u32) -> Option<f64> {
         let (value, comma) = match number(cell) {
             Some(value) => (value, false),
             None => (
@@ -69,9 +76,9 @@ impl Numbers {
         if !self.decimal[mark] {
             let digits = cell.trim_start_matches(['-', '+']).as_bytes();
             match digits.iter().position(|byte| matches!(byte, b'.' | b',')) {
-                None => self.hundreds |= digits.len() == 3,
+                None => self.hundreds |= u128::from(digits.len() == 3) << quantity,
                 Some(at @ 1..=3) if digits.len() == at + 4 && digits[0] != b'0' => {
-                    self.doubtful[mark].get_or_insert_with(|| (line, cell.into()));
+                    self.doubtful.entry((quantity, mark)).or_insert_with(|| (line, cell.into()));
                 }
                 Some(_) => self.decimal[mark] = true,
             }
@@ -81,12 +88,15 @@ impl Numbers {
 
     /// Fails if a mark that was read as decimal may have marked thousands.
     pub fn check(&self, separator: u8) -> Result<(), Fault> {
-        let in_doubt = [
-            separator != b',' && (self.decimal[1] || self.hundreds),
-            separator != b';' || self.decimal[0] || self.hundreds,
-        ];
-        match (0..2).filter(|&mark| in_doubt[mark] && !self.decimal[mark]).find_map(|mark| self.doubtful[mark].as_ref())
-        {
+        let is_in_doubt = |&(quantity, mark): &(usize, usize)| {
+            let has_hundreds = self.hundreds >> quantity & 1 == 1;
+            let could_mark_thousands = [
+                separator != b',' && (self.decimal[1] || has_hundreds),
+                separator != b';' || self.decimal[0] || has_hundreds,
+            ];
+            could_mark_thousands[mark] && !self.decimal[mark]
+        };
+        match self.doubtful.iter().filter(|(key, _)| is_in_doubt(key)).map(|(_, first)| first).min() {
             Some((line, cell)) => Err(Fault::new(
                 *line,
                 format!(

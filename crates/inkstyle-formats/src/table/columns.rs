@@ -2,13 +2,16 @@
 
 use inkstyle_core::base::{Message, Setting, with_commas};
 
-use crate::attributes::plain_name;
+use crate::attributes::{ATTRIBUTE_PREFIX, plain_name};
 use crate::fault::quoted;
 use crate::time::ticks;
 use crate::{Assignment, limits};
 
+/// Marks a column as a quantity that is recorded at each point, whatever its name.
+pub const CHANNEL_PREFIX: &str = "channel:";
+
 /// Each field, then its other usual headers from the surest down, in lower case and without gaps.
-const FIELDS: [&str; 26] = [
+const FIELDS: [&str; 27] = [
     "writer writerid participant participantid subject subjectid subj user userid person author pid",
     "session sessionid sitting visit day",
     "task taskid exercise",
@@ -19,6 +22,7 @@ const FIELDS: [&str; 26] = [
     "stroke strokeid strokenumber strokeno strokenum strokeindex strokeidx trace traceid",
     "pen pendown penstate penstatus isdown down ondown onsurface contact touch button buttonstatus state status",
     "pen_up inair hover",
+    "point pointid pointnumber pointno pointnum pointindex pointidx pt seq sequence",
     "x posx xpos positionx xposition xcoord xcoordinate coordx penx",
     "y posy ypos positiony yposition ycoord ycoordinate coordy peny",
     "t time timestamp elapsed elapsedtime datetime",
@@ -37,6 +41,11 @@ const FIELDS: [&str; 26] = [
     "country",
 ];
 
+/// What is read from every row. The first five have a place in each point, recorded or not.
+pub const QUANTITIES: [&str; 10] = ["x", "y", "t", "pressure", "point", "azimuth", "altitude", "tilt_x", "tilt_y", "z"];
+/// The writers' attributes that need no mark.
+pub const ATTRIBUTES: [&str; 4] = ["sex", "hand", "age", "country"];
+
 fn field_of(spellings: &str) -> &str {
     spellings.split(' ').next().unwrap_or("")
 }
@@ -51,6 +60,16 @@ fn name_and_unit(header: &str) -> (String, String) {
     (name.replace('_', ""), unit.into())
 }
 
+/// Whether a header says itself what its column is.
+pub fn is_marked(header: &str) -> bool {
+    header.starts_with(ATTRIBUTE_PREFIX) || header.starts_with(CHANNEL_PREFIX)
+}
+
+/// The columns whose headers start so, and the rest of each header.
+pub fn marked<'a>(header: &'a [String], prefix: &str) -> Vec<(&'a str, usize)> {
+    header.iter().zip(0..).filter_map(|(cell, at)| Some((cell.strip_prefix(prefix)?, at))).collect()
+}
+
 pub struct Columns {
     found: Vec<(&'static str, usize)>,
     /// Units of time in a second, if a header or the user says.
@@ -61,11 +80,15 @@ pub struct Columns {
 
 impl Columns {
     pub fn of(header: &[String], chosen: &[Assignment]) -> Self {
-        let names: Vec<_> = header.iter().map(|cell| name_and_unit(cell)).collect();
+        let names: Vec<_> =
+            header.iter().map(|cell| if is_marked(cell) { Default::default() } else { name_and_unit(cell) }).collect();
         let mut columns = Self { found: Vec::new(), ticks: None, doubt: None };
         if header.len() > limits::TABLE_COLUMNS {
             columns.doubt =
                 Some(format!("there are more columns than the limit of {}", with_commas(limits::TABLE_COLUMNS)).into());
+        }
+        if marked(header, CHANNEL_PREFIX).len() > limits::CHANNELS - QUANTITIES.len() {
+            columns.doubt = Some(format!("there are more channels than the limit of {}", limits::CHANNELS).into());
         }
         let is_chosen = |at: usize, choice: &Assignment| {
             !choice.value.is_empty() && header[at].to_lowercase() == choice.value.to_lowercase()

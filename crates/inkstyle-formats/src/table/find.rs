@@ -1,16 +1,15 @@
 //! Finding the header of the ink in separated text, which may have titles above it or be no ink at all.
 
+use std::collections::BTreeSet;
+
 use inkstyle_core::base::{Message, Setting};
 
-use super::columns::Columns;
+use super::columns::{ATTRIBUTES, Columns};
 use super::grid::Grid;
 use crate::Assignment;
 use crate::attributes::plain_name;
 use crate::fault::{Fault, quoted};
 use crate::points::number;
-
-/// So many rows with numbers under no header are ink that lacks one, and not prose.
-const HEADLESS_ROWS: usize = 10;
 
 /// Every line that could be the header, with what its cells would mean.
 fn readings<'a>(text: &'a str, chosen: &[Assignment]) -> impl Iterator<Item = (Grid<'a>, Columns)> {
@@ -32,8 +31,14 @@ fn missing_axis(columns: &Columns) -> Option<&'static str> {
 }
 
 fn starts_with_numbers((grid, columns): &(Grid, Columns)) -> bool {
-    let row = grid.first_row();
-    ["x", "y"].iter().any(|axis| columns.get(axis).and_then(|at| number(&row.get(at)?.replace(',', "."))).is_some())
+    let has_number =
+        |row: &Vec<String>, axis| columns.get(axis).and_then(|at| number(&row.get(at)?.replace(',', "."))).is_some();
+    // A row of units may come first.
+    grid.first_rows(2)
+        .iter()
+        .skip_while(|row| !row.concat().contains(|sign: char| sign.is_ascii_digit()))
+        .take(1)
+        .any(|row| has_number(row, "x") || has_number(row, "y"))
 }
 
 /// Whether the start of a file is a table of ink, or is meant as one and deserves a message about what it lacks.
@@ -43,10 +48,30 @@ pub fn recognises(head: &str, is_spreadsheet: bool, chosen: &[Assignment]) -> bo
         let known = ["x", "y", "stroke", "pen", "pressure"].iter().filter(|field| columns.get(field).is_some());
         grid.separator != b' ' && (known.count() > 1 || starts_a_header("x") && starts_a_header("y"))
     };
-    let has_numbers = |line: &&str| line.split([',', ';', '\t']).filter_map(|cell| number(cell.trim())).count() > 1;
-    let is_headless = || head.lines().take(HEADLESS_ROWS).filter(has_numbers).count() == HEADLESS_ROWS;
+
     with_x_and_y(head, chosen).is_some_and(|table| is_spreadsheet || starts_with_numbers(&table))
-        || is_spreadsheet && (readings(head, chosen).any(has_some_columns) || is_headless())
+        || is_spreadsheet && !lists_people(head) && readings(head, chosen).any(has_some_columns)
+}
+
+/// Whether the start of a file is a table with one row for each writer: it has ids that never repeat, under a header
+/// that says so or beside what only people have.
+pub fn lists_people(head: &str) -> bool {
+    readings(head, &[]).filter(|(grid, _)| grid.separator != b' ').take(4).any(|(grid, columns)| {
+        let rows = grid.first_rows(50);
+        let never_repeats = |at: usize| rows.iter().map(|row| row.get(at)).collect::<BTreeSet<_>>().len() == rows.len();
+        let is_personal = ATTRIBUTES.iter().any(|field| columns.get(field).is_some());
+        let is_named =
+            rows.iter().all(|row| row.first().is_some_and(|cell| number(cell).is_none() && !cell.contains(':')));
+        columns.get("writer").or((is_personal || is_named).then_some(0)).is_some_and(never_repeats)
+    })
+}
+
+/// Why a table that is not recognised cannot be read.
+pub fn what_is_lacking(head: &str) -> Fault {
+    let lacking = find(head, &[]).and_then(|(grid, columns)| {
+        check_header(&grid.header, &columns).map_err(|why| Fault::new(grid.header_line, why))
+    });
+    lacking.err().unwrap_or_else(|| Fault::new(0, "the table has no row with numbers for x and y"))
 }
 
 /// The header of the ink, or else the line that comes nearest to being it.

@@ -7,11 +7,13 @@ use inkstyle_core::base::{Message, Setting};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cell::{Numbers, is_missing, is_missing_name};
-use super::columns::Columns;
+use super::columns::{CHANNEL_PREFIX, Columns, QUANTITIES, marked};
+use super::repetitions::Repetitions;
 use super::row::Row;
+use crate::attributes::ATTRIBUTE_PREFIX;
 use crate::fault::{Fault, quoted};
 use crate::points::{Layout, not_a_number, number};
-use crate::time::clock_seconds;
+use crate::time::{SECONDS, clock_seconds};
 
 /// What is read from a sample's first row. The first `IDENTIFYING` tell samples apart.
 const DESCRIPTION: [&str; 14] = [
@@ -33,17 +35,18 @@ const DESCRIPTION: [&str; 14] = [
 const IDENTIFYING: usize = 5;
 const LABEL: usize = 4;
 /// The fields that one merged cell may give to many samples.
-const SHARED: usize = 3;
-
-/// What is read from every row. The first four have a place in each point, recorded or not.
-const QUANTITIES: [&str; 9] = ["x", "y", "t", "pressure", "azimuth", "altitude", "tilt_x", "tilt_y", "z"];
+const SHARED: [usize; 4] = [0, 1, 2, LABEL];
+/// Places among the [`QUANTITIES`].
 pub const TIME: usize = 2;
 pub const PRESSURE: usize = 3;
+pub const POINT: usize = 4;
 
 #[derive(Default)]
 pub struct Gathered {
     pub line: u32,
     description: [String; DESCRIPTION.len()],
+    /// The values of the columns that are marked as attributes.
+    pub attributes: Vec<String>,
     pub values: Vec<f64>,
     pub runs: Vec<Run>,
     stroke: String,
@@ -62,6 +65,8 @@ pub struct Run {
     pub pen_down: bool,
     /// A hash of the stroke's name.
     pub stroke: u64,
+    /// That name, if it is a number.
+    pub number: Option<f64>,
 }
 
 impl Gathered {
@@ -69,6 +74,15 @@ impl Gathered {
     pub fn spans(&self) -> impl Iterator<Item = (Run, &[f64])> {
         let ends = self.runs.iter().skip(1).map(|run| run.start).chain([self.values.len()]);
         self.runs.iter().zip(ends).map(|(&run, end)| (run, &self.values[run.start..end]))
+    }
+
+    /// Whether the last point lies much farther from the one before than those before it do, within one stroke.
+    fn ends_with_a_leap(&self, width: usize) -> bool {
+        const STEPS_BEFORE: usize = 8;
+        let run = self.spans().last().map_or(&[][..], |(_, values)| values);
+        let points: Vec<&[f64]> = run.rchunks_exact(width).take(STEPS_BEFORE + 2).collect();
+        let mut steps = points.windows(2).map(|pair| (pair[0][0] - pair[1][0]).hypot(pair[0][1] - pair[1][1]));
+        points.len() > 3 && steps.next().is_some_and(|leap| leap > 0.0 && steps.all(|step| 2.0 * step < leap))
     }
 
     /// R and databases spell out what is missing. Among words, though, `NA` is a label like any other.
@@ -101,7 +115,9 @@ impl Gathered {
 pub struct Gatherer<'a> {
     header: &'a [String],
     description: [Option<usize>; DESCRIPTION.len()],
-    quantities: Vec<(&'static str, Option<usize>)>,
+    quantities: Vec<(&'a str, Option<usize>)>,
+    pub attributes: Vec<(&'a str, usize)>,
+    pub repetitions: Repetitions,
     stroke: Option<usize>,
     /// The column of the pen's state, and whether a true value means down.
     pen: Option<(usize, bool)>,
@@ -114,18 +130,26 @@ pub struct Gatherer<'a> {
     sparse: [bool; IDENTIFYING],
     /// The line at which an earlier sample went on.
     pub reopened: Option<u32>,
+    /// The first line of a sample that took its label from the one above.
+    pub shared_label: Option<u32>,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(header: &'a [String], columns: &Columns) -> Self {
         let mut quantities = QUANTITIES.map(|name| (name, columns.get(name))).to_vec();
-        let further: Vec<_> = quantities.drain(PRESSURE + 1..).filter(|(_, at)| at.is_some()).collect();
-        quantities.extend(further);
+        let further: Vec<_> = quantities.drain(POINT + 1..).filter(|(_, at)| at.is_some()).collect();
+        quantities.extend(
+            further.into_iter().chain(marked(header, CHANNEL_PREFIX).into_iter().map(|(name, at)| (name, Some(at)))),
+        );
+        let mut layout = Layout::of(quantities.iter().map(|&(name, _)| name), "pressure", SECONDS).unwrap_or_default();
+        layout.others.retain(|&(at, _)| at != POINT);
         let pen = |field, down| columns.get(field).map(|at| (at, down));
         Self {
             header,
             description: DESCRIPTION.map(|field| columns.get(field)),
-            layout: Layout::of(quantities.iter().map(|&(name, _)| name), "pressure", 1.0).unwrap_or_default(),
+            layout,
+            attributes: marked(header, ATTRIBUTE_PREFIX),
+            repetitions: Repetitions::new(header, columns),
             quantities,
             stroke: columns.get("stroke"),
             pen: pen("pen", true).or(pen("pen_up", false)),
@@ -135,15 +159,23 @@ impl<'a> Gatherer<'a> {
             current: 0,
             sparse: [false; IDENTIFYING],
             reopened: None,
+            shared_label: None,
         }
     }
 
     pub fn add(&mut self, row: &impl Row, line: u32) {
-        if !self.continues(row) {
+        let continues = self.continues(row);
+        if !continues {
             self.open(row, line);
         }
-        if let Err(message) = self.add_point(row, line) {
-            self.spoil(Fault::new(line, message));
+        match self.add_point(row, line) {
+            Ok(runs_backwards) => {
+                let (sample, width) = (&self.samples[self.current], self.layout.width);
+                self.repetitions.observe(row, line, self.current, || {
+                    runs_backwards || !continues || sample.ends_with_a_leap(width)
+                });
+            }
+            Err(message) => self.spoil(Fault::new(line, message)),
         }
     }
 
@@ -176,12 +208,14 @@ impl<'a> Gatherer<'a> {
         let mut description = self.description.map(|at| row.name(&cell(row, at)).to_owned());
         if let Some(above) = self.samples.get(self.current) {
             let merged = |&field: &usize| self.sparse[field] && description[field].is_empty();
-            for field in (0..SHARED).filter(merged).collect::<Vec<_>>() {
+            for field in SHARED.into_iter().filter(merged).collect::<Vec<_>>() {
+                self.shared_label = self.shared_label.or((field == LABEL).then_some(line));
                 description[field].clone_from(&above.description[field]);
             }
         }
         self.current = self.samples.len();
-        let sample = Gathered { line, description, ..Gathered::default() };
+        let attributes = self.attributes.iter().map(|&(_, at)| row.name(&row.cell(at)).to_owned()).collect();
+        let sample = Gathered { line, description, attributes, ..Gathered::default() };
         // Without a name, rows that look alike but lie apart are different samples.
         if !sample.cell("sample").is_empty() {
             self.current = *self.indices.entry(sample.description[..IDENTIFYING].to_vec()).or_insert(self.current);
@@ -193,7 +227,8 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn add_point(&mut self, row: &impl Row, line: u32) -> Result<(), Message> {
+    /// Gives whether time, or the number of the stroke or point, runs backwards here.
+    fn add_point(&mut self, row: &impl Row, line: u32) -> Result<bool, Message> {
         let sample = &mut self.samples[self.current];
         let start = sample.values.len();
         for (index, &(name, at)) in self.quantities.iter().enumerate() {
@@ -205,11 +240,14 @@ impl<'a> Gatherer<'a> {
             let cell = cell.trim_ascii();
             let value = match index {
                 TIME.. if cell.is_empty() => Some(f64::NAN),
-                _ => self.numbers.parse(cell, line),
+                // x and y are of one size.
+                _ => self.numbers.parse(cell, index.max(1), line),
             };
             let otherwise = || match index {
                 TIME.. if is_missing(cell) => Some(f64::NAN),
                 TIME => clock_seconds(cell),
+                // Points may have names, which give no order.
+                POINT => Some(f64::NAN),
                 _ => None,
             };
             sample.values.push(value.or_else(otherwise).ok_or_else(|| not_a_number(name, cell))?);
@@ -226,8 +264,9 @@ impl<'a> Gatherer<'a> {
         // Some files give all hover one number, and some time each stroke from its own start.
         let new_number = if next_stroke && pen_down { number(stroke) } else { None };
         let renumbered = new_number.is_some_and(|number| number < sample.last_number);
-        let times = [start.saturating_sub(self.layout.width), start].map(|point| sample.values[point + TIME]);
-        if renumbered || !starts_run && times[1] < times[0] {
+        let falls = |at: usize| sample.values[start + at] < sample.values[start.saturating_sub(self.layout.width) + at];
+        let runs_backwards = renumbered || !starts_run && (falls(TIME) || falls(POINT));
+        if runs_backwards {
             sample.reversed.get_or_insert(line);
         }
         if next_stroke {
@@ -235,9 +274,14 @@ impl<'a> Gatherer<'a> {
             sample.last_number = new_number.unwrap_or(sample.last_number);
         }
         if starts_run {
-            sample.runs.push(Run { start, pen_down, stroke: xxh3_64(sample.stroke.as_bytes()) });
+            sample.runs.push(Run {
+                start,
+                pen_down,
+                stroke: xxh3_64(sample.stroke.as_bytes()),
+                number: number(&sample.stroke),
+            });
         }
-        Ok(())
+        Ok(runs_backwards)
     }
 }
 

@@ -5,21 +5,20 @@ use std::collections::HashSet;
 use inkstyle_core::base::{Message, Setting};
 use inkstyle_core::ink::Kind;
 
+use super::PointTable;
 use super::cell::{is_missing, is_missing_name};
-use super::columns::Columns;
+use super::columns::{ATTRIBUTES, Columns};
 use super::find::{check_header, find, recognises};
 use super::gather::{Gathered, Gatherer, PRESSURE, TIME};
-use super::order::sort_by_time;
+use super::order::{sort_by_number, sort_by_time};
 use super::row::{FrameRow, Row};
-use super::{PointTable, workbook};
+use super::workbook::{self, Sheet};
 use crate::draft::{Draft, Findings, Item};
 use crate::fault::{Fault, quoted};
 use crate::points::{Layout, not_a_number, number};
-use crate::time::TimeSteps;
-use crate::{Assignment, attributes, kind};
+use crate::time::{SECONDS, TimeSteps};
+use crate::{Assignment, attributes, kind, unread};
 
-/// The writers' attributes that a table of ink may carry.
-const ATTRIBUTES: [&str; 4] = ["sex", "hand", "age", "country"];
 /// A few samples may each be a dot. When this many are and none is more, the sample column counts points.
 const FEWEST_SUSPECT_DOTS: usize = 10;
 /// The unread headers that a warning names; more would bury it.
@@ -27,12 +26,19 @@ const MOST_HEADERS_NAMED: usize = 8;
 
 /// Reads each sheet that has ink. Of several, each is a task unless it says otherwise.
 pub fn read_workbook(bytes: &[u8], named: bool, chosen: &[Assignment], findings: &mut Findings) -> Result<(), Fault> {
-    let sheets = workbook::sheets(bytes)?;
-    let inked: Vec<_> = sheets.iter().filter(|sheet| recognises(&sheet.text, true, chosen)).collect();
-    if inked.len() < 2 {
+    let (hidden, sheets): (Vec<_>, Vec<_>) = workbook::sheets(bytes)?.into_iter().partition(|sheet| sheet.is_hidden);
+    let has_ink = |sheet: &&Sheet| recognises(&sheet.text, true, chosen);
+    for sheet in hidden.iter().filter(has_ink) {
+        findings.warn(0, format!("the sheet {} is hidden, and was not read", quoted(&sheet.name)));
+    }
+    let inked: Vec<_> = sheets.iter().filter(has_ink).collect();
+    inked.iter().try_for_each(|sheet| sheet.check_formulas())?;
+    match (&inked[..], sheets.first()) {
         // A workbook that the user named gets a message about what its first sheet lacks.
-        let only = inked.first().copied().or(sheets.first().filter(|_| named));
-        return only.map_or(Ok(()), |sheet| read(&sheet.text, chosen, findings));
+        (&[sheet], _) => return read(&sheet.text, chosen, findings),
+        ([], Some(sheet)) if named => return read(&sheet.text, chosen, findings),
+        ([], _) => return sheets.iter().try_for_each(|sheet| unread::reason(&sheet.text, "xlsx").map(drop)),
+        _ => {}
     }
     for sheet in inked {
         let in_sheet = |message: Message| message.after(format_args!("in the sheet {}, ", quoted(&sheet.name)));
@@ -101,7 +107,13 @@ impl<'a> Table<'a> {
     }
 
     fn add_samples(&self, gatherer: Gatherer<'_>, findings: &mut Findings) -> Result<(), Fault> {
-        let Gatherer { mut layout, mut samples, reopened, .. } = gatherer;
+        let Gatherer { mut layout, mut samples, reopened, shared_label, attributes, repetitions, .. } = gatherer;
+        if let Some((column, line)) = repetitions.found() {
+            return Err(Fault::new(line, self.about_repetitions(&self.header[column])));
+        }
+        shared_label.into_iter().for_each(|line| {
+            findings.warn(line, "a sample without a label took the one above it, as under a merged cell")
+        });
         reopened
             .into_iter()
             .for_each(|line| findings.warn(line, "the rows of a sample are not together; they were joined"));
@@ -112,22 +124,34 @@ impl<'a> Table<'a> {
         let (lifts_by_pressure, id_field) = (self.lifts_by_pressure(&samples, &layout, findings), id_field(&samples));
         for sample in samples {
             let id = Some(sample.cell(id_field)).filter(|id| !id.is_empty()).map(String::from);
-            let outcome = draft(sample, &layout, lifts_by_pressure, findings);
+            let outcome = draft(sample, &layout, &attributes, lifts_by_pressure, findings);
             findings.add_with_id(outcome, id);
         }
         Ok(())
     }
 
+    fn about_repetitions(&self, header: &str) -> Message {
+        let found =
+            Message::new(format!("only {} tells some samples apart, and that column is not read", quoted(header)));
+        match ["sample", "task", "session"].into_iter().find(|field| self.columns.get(field).is_none()) {
+            Some(field) => found.remedy(Setting::Columns, format!("{field}={header}"), "to read it"),
+            None => Message::new(format!("{}; make it a part of the samples' names", found.text)),
+        }
+    }
+
     /// Sorts the samples whose rows are plainly out of order, and warns of the rest.
     fn restore_order(&self, samples: &mut [Gathered], layout: &Layout, findings: &mut Findings) {
         for sample in samples.iter_mut().filter(|sample| sample.reversed.is_some() && sample.fault.is_none()) {
-            sample.reversed = sample.reversed.filter(|_| !sort_by_time(sample, layout.width));
+            sample.reversed = sample
+                .reversed
+                .filter(|_| !(sort_by_time(sample, layout.width) || sort_by_number(sample, layout.width)));
         }
         let Some(line) = samples.iter().filter_map(|sample| sample.reversed).min() else { return };
         let unread = (0..self.header.len()).filter(|&at| !self.columns.is_used(at)).map(|at| quoted(&self.header[at]));
         let unread = unread.take(MOST_HEADERS_NAMED).collect::<Vec<_>>().join(", ");
         let hint = if unread.is_empty() { unread } else { format!(" (not read: {unread})") };
-        let found = Message::new("time or the stroke's number runs backwards within a sample; sort the rows");
+        let found =
+            Message::new("time, or the number of the stroke or point, runs backwards within a sample; sort the rows");
         findings
             .warn(line, found.remedy(Setting::Columns, "sample=HEADER", format!("if they are several samples{hint}")));
     }
@@ -147,7 +171,7 @@ impl<'a> Table<'a> {
         let mut steps = TimeSteps::default();
         samples.iter().for_each(|sample| steps.observe(sample.values.iter().skip(TIME).step_by(layout.width).copied()));
         if let Some(step) = steps.odd_step() {
-            let seconds = step / steps.ticks();
+            let seconds = step / steps.ticks(SECONDS);
             let message = Message::new(format!(
                 "time moves in steps of {step}, taken for {seconds} s, which is slow for a tablet"
             ))
@@ -155,7 +179,7 @@ impl<'a> Table<'a> {
             .remedy(Setting::Columns, "t=", "to drop it");
             findings.warn(self.line, message);
         }
-        steps.ticks()
+        steps.ticks(SECONDS)
     }
 
     /// Whether no column marks the strokes, and a pressure of 0 can stand in for one.
@@ -203,6 +227,7 @@ fn id_field(samples: &[Gathered]) -> &'static str {
 fn draft(
     gathered: Gathered,
     layout: &Layout,
+    marked: &[(&str, usize)],
     lifts_by_pressure: bool,
     findings: &mut Findings,
 ) -> Result<Draft, Fault> {
@@ -223,7 +248,9 @@ fn draft(
     sample.ink.resolution = quantity("x_resolution")?.zip(quantity("y_resolution")?).map(Into::into);
     draft.kind = given("kind").map(kind::named).transpose().map_err(&fault)?;
     draft.number = gathered.cell("sample").parse().ok();
-    draft.attributes = attributes::collect(ATTRIBUTES.into_iter().filter_map(|name| Some((name, given(name)?))));
+    let marked = marked.iter().zip(&gathered.attributes).map(|(&(name, _), value)| (name, value.as_str()));
+    draft.attributes =
+        attributes::collect(ATTRIBUTES.into_iter().filter_map(|name| Some((name, given(name)?))).chain(marked));
     for (run, values) in gathered.spans() {
         draft.add_runs(layout, values, |point| run.pen_down && !(lifts_by_pressure && point[PRESSURE] == 0.0));
     }

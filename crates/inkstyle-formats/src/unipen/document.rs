@@ -155,7 +155,11 @@ fn locate(source: &dyn Source, name: &str, from: &Path) -> Option<PathBuf> {
         let shelves = folder.ancestors().map(|up| up.join("include").join(name));
         // A release's `data` and `include` mirror each other, so the name may also fit the including file itself.
         let others = Some(beside.clone()).filter(|path| path != from);
-        others.into_iter().chain(shelves).chain([beside]).find(|path| source.is_file(path))
+        others
+            .into_iter()
+            .chain(shelves)
+            .chain([beside])
+            .find(|path| source.may_lead(from, path) && source.is_file(path))
     };
     search(name).or_else(|| search(&format!("{name}.gz")))
 }

@@ -29,8 +29,10 @@ pub fn read(source: &dyn Source, file: &InputFile, text: String, findings: &mut 
     let mut reader = Reader { file_name: file.name(), findings, budget, described: None, lacks_ink: false };
     let segmented = sets.iter().any(|set| !set.segments.is_empty());
     for set in &sets {
+        let has_writing = set.segments.iter().any(|segment| kind::of_level(level_of(segment)).is_some());
+        let is_sample = |&index: &usize| !is_part_of_a_sample(level_of(&set.segments[index]), &set.last, has_writing);
         match segmented {
-            true => (0..set.segments.len()).try_for_each(|index| reader.add_segment(set, index))?,
+            true => (0..set.segments.len()).filter(is_sample).try_for_each(|index| reader.add_segment(set, index))?,
             false => reader.add_unsegmented(set),
         }
     }
@@ -78,9 +80,7 @@ impl<'a> Reader<'a, '_> {
         let (words, label) = argument.split_once('"').unwrap_or((argument, ""));
         let mut words = words.split_whitespace();
         let (level, delineation) = (words.next().unwrap_or(""), words.next().unwrap_or("?"));
-        if is_below_characters(level, &set.last) {
-            return Ok(());
-        }
+
         let label = words.nth(1).map_or_else(|| unescaped(label), String::from);
         let outcome = self.ranges(set, index, delineation).map_err(Fault::at(line)).and_then(|ranges| {
             let mut draft = self.cut(set, &ranges, Some(segment), level, line)?;
@@ -105,7 +105,11 @@ impl<'a> Reader<'a, '_> {
     fn ranges(&mut self, set: &Set, index: usize, delineation: &str) -> Result<Vec<[Place; 2]>, String> {
         let ranges = match delineation {
             "?" => implied_range(set, index).map(|range| vec![range]),
-            _ => delineation.split(',').filter(|part| !part.is_empty()).map(range).collect(),
+            _ => delineation
+                .split(',')
+                .filter(|part| !part.is_empty())
+                .map(|part| range(part, set.components.len()))
+                .collect(),
         };
         let shown = quoted(delineation);
         let ranges = ranges.filter(|ranges| !ranges.is_empty());
@@ -150,17 +154,17 @@ impl<'a> Reader<'a, '_> {
                 let start = if index == first.0 { first.1.min(end) } else { 0 };
                 let values = &values[start * layout.width..end * layout.width];
                 self.budget.spend(values.len()).map_err(Fault::at(line))?;
-                draft.add_run(layout.stroke(values), component.statement.keyword == "PEN_DOWN");
-                let at = component.statement.line;
+                draft.add_run(layout.stroke(values), component.pen_down);
+                let at = component.parts[0].line;
                 ends = [ends[0].min((at, start)), ends[1].max((at, end))];
-                let part = [component.statement.file.key, at.into(), start as u64, end as u64];
+                let part = [component.parts[0].file.key, at.into(), start as u64, end as u64];
                 delineation = xxh3_64_with_seed(part.map(u64::to_le_bytes).as_flattened(), delineation);
             }
         }
         negate_y(&mut draft.sample.ink);
         let data_source = draft.attributes.as_ref().and_then(|known| self.findings.name(known.get("source")?));
         let (file, level) =
-            (set.components[ranges[0][0].0].statement.file.key, self.findings.name(level).unwrap_or_default());
+            (set.components[ranges[0][0].0].parts[0].file.key, self.findings.name(level).unwrap_or_default());
         draft.cut = Some(Box::new(Cut { file, ends, delineation, level, kind: draft.kind, data_source }));
         Ok(draft)
     }
@@ -182,11 +186,13 @@ fn values<'c>(
     line: u32,
     segment: Option<&Segment>,
 ) -> Result<&'c [f64], Fault> {
-    let Statement { argument, file, line: first_line, .. } = component.statement;
+    let Statement { argument, file, line: first_line, .. } = component.parts[0];
     let parse = || {
         let mut values = Vec::with_capacity(argument.len() / 4);
-        let at = |offset| first_line + LineCounter::new(argument).line_at(offset) - 1;
-        push_numbers(argument, &mut values).map_err(|(offset, message)| Fault::new(at(offset), message))?;
+        for &Statement { argument, line, .. } in &component.parts {
+            let at = |offset| line + LineCounter::new(argument).line_at(offset) - 1;
+            push_numbers(argument, &mut values).map_err(|(offset, message)| Fault::new(at(offset), message))?;
+        }
         Ok(values)
     };
     let fault = match component.values.get_or_init(parse) {
@@ -206,20 +212,26 @@ fn first_line_fits(points: &str, width: usize) -> bool {
     count == 1 || count.is_multiple_of(width)
 }
 
-fn range(part: &str) -> Option<[Place; 2]> {
+/// An end that is left out is that of the set, which has so many `components`.
+fn range(part: &str, components: usize) -> Option<[Place; 2]> {
     let place = |text: &str, default: usize| match text.split_once(':') {
         Some((component, point)) => Some((component.parse().ok()?, point.parse().ok()?)),
         None => Some((text.parse().ok()?, default)),
     };
     let (first, last) = part.split_once('-').unwrap_or((part, part));
-    Some([place(first, 0)?, place(last, usize::MAX)?]).filter(|[first, last]| first.0 <= last.0)
+    let first = if first.is_empty() { (0, 0) } else { place(first, 0)? };
+    let last = if last.is_empty() {
+        (components.saturating_sub(1).max(first.0), usize::MAX)
+    } else {
+        place(last, usize::MAX)?
+    };
+    Some([first, last]).filter(|[first, last]| first.0 <= last.0)
 }
 
 /// Without a delineation, a segment is the ink up to the next of its level; or from the last, if segments follow ink.
 fn implied_range(set: &Set, index: usize) -> Option<[Place; 2]> {
-    let level = |segment: &Segment<'_>| segment.statement.argument.split_whitespace().next().map(String::from);
     let own = &set.segments[index];
-    let same = |segment: &&Segment| level(segment) == level(own);
+    let same = |segment: &&Segment| level_of(segment) == level_of(own);
     let (start, end) = if set.segments.last()?.position == set.components.len() {
         (set.segments[..index].iter().rev().find(same).map_or(0, |before| before.position), own.position)
     } else {
@@ -228,10 +240,17 @@ fn implied_range(set: &Set, index: usize) -> Option<[Place; 2]> {
     (start < end).then(|| [(start, 0), (end - 1, usize::MAX)])
 }
 
-fn is_below_characters(level: &str, header: &Header) -> bool {
+fn level_of<'a>(segment: &Segment<'a>) -> &'a str {
+    segment.statement.argument.split_whitespace().next().unwrap_or_default()
+}
+
+/// Whether a level lies below characters, or is that of strokes in a set that also has words or characters.
+fn is_part_of_a_sample(level: &str, header: &Header, has_writing: bool) -> bool {
     let levels = header.get("HIERARCHY").unwrap_or("").split_whitespace().take(32);
     let mut below = levels.skip_while(|&name| kind::of_level(name) != Some(Kind::Character));
-    kind::of_level(level).is_none() && below.any(|name| name == level)
+    let is_stroke =
+        ["STROKE", "COMPONENT", "DIACRITICAL", "LIGATURE"].iter().any(|name| name.eq_ignore_ascii_case(level));
+    kind::of_level(level).is_none() && (has_writing && is_stroke || below.any(|name| name == level))
 }
 
 /// A label, from after its opening quote. The last quote closes it, for inner ones are not always escaped.

@@ -52,7 +52,9 @@ impl<'a> Header<'a> {
 
 /// A `.PEN_DOWN` or `.PEN_UP` with points.
 pub struct Component<'a> {
-    pub statement: Statement<'a>,
+    pub pen_down: bool,
+    /// Its points: its own statement, and what follows each `.DT` within it.
+    pub parts: Vec<Statement<'a>>,
     pub header: Rc<Header<'a>>,
     /// Parsed only if a segment needs them: a release's sections each index a part of the ink.
     pub values: OnceCell<Result<Vec<f64>, Fault>>,
@@ -91,14 +93,35 @@ pub fn sets(document: &Document) -> Vec<Set<'_>> {
     let (mut sets, mut set) = (Vec::new(), Set::default());
     let (mut settled, mut recent) = (Rc::new(Header::default()), Header::default());
     let mut follows_segment = false;
-    for statement in document.statements() {
+    // The state of the pen while points may follow, and whether it has a component yet.
+    let mut pen: Option<(bool, bool)> = None;
+    for mut statement in document.statements() {
         match statement.keyword {
-            "PEN_DOWN" | "PEN_UP" if statement.argument.bytes().any(|byte| byte > b' ') => {
+            "PEN_DOWN" | "PEN_UP" => pen = Some((statement.keyword == "PEN_DOWN", false)),
+            // The pen rested for so long; the stroke goes on.
+            "DT" => {
+                statement.argument =
+                    statement.argument.trim_start().trim_start_matches(|sign: char| !sign.is_whitespace())
+            }
+            _ => pen = None,
+        }
+        if let Some((pen_down, is_begun)) = pen.as_mut().filter(|_| statement.argument.bytes().any(|byte| byte > b' '))
+        {
+            if !std::mem::replace(is_begun, true) {
                 if recent.0.iter().any(Option::is_some) {
                     settled = Rc::new(std::mem::take(&mut recent).after(&settled));
                 }
-                set.components.push(Component { statement, header: settled.clone(), values: OnceCell::new() });
+                set.components.push(Component {
+                    pen_down: *pen_down,
+                    parts: Vec::new(),
+                    header: settled.clone(),
+                    values: OnceCell::new(),
+                });
             }
+            set.components.last_mut().into_iter().for_each(|component| component.parts.push(statement));
+        }
+        match statement.keyword {
+            "PEN_DOWN" | "PEN_UP" | "DT" => {}
             "SEGMENT" => {
                 let position = set.components.len();
                 set.segments.push(Segment { statement, position, comment: None, recent: recent.clone() });

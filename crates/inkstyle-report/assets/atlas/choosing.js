@@ -1,6 +1,7 @@
 // Choosing prototypes by hand from the four clusterings' candidates.
 
-import { atlas, button, counted, download, html } from "./dom.js";
+import { download } from "../browser.js";
+import { atlas, button, counted, html } from "./dom.js";
 import { glyph, strokesOf } from "./ink.js";
 
 const { classes, prototypes } = atlas.characters ?? { classes: [], prototypes: [] };

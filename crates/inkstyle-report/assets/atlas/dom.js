@@ -84,12 +84,4 @@ export function firstFew(items, show, few) {
   return [...shown, more];
 }
 
-/**
- * @param {string} name
- * @param {string[]} lines
- */
-export function download(name, lines) {
-  const href = URL.createObjectURL(new Blob(lines.map((line) => `${line}\n`)));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+

@@ -1,6 +1,7 @@
 // The writing pad. It starts only in a page that `inkstyle serve` has marked, since it needs the server's answers.
 
-import { atlas, button, counted, download, html, part, percent, svg } from "./dom.js";
+import { download } from "../browser.js";
+import { atlas, button, counted, html, part, percent, svg } from "./dom.js";
 import { prototypeTile } from "./ink.js";
 import { BASES, placeOn } from "./views.js";
 

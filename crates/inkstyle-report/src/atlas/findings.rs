@@ -1,6 +1,6 @@
 //! What a study found, in plain sentences.
 
-use inkstyle_core::base::{counted, with_commas};
+use inkstyle_core::base::{counted, some_of, with_commas};
 use inkstyle_core::study::{Association, CharacterStudy, Study, TextStudy, Trait, WriterMap};
 
 use super::percent;
@@ -33,11 +33,25 @@ pub(super) fn all(study: &Study) -> Vec<Finding> {
         findings.extend(part.map.iter().flat_map(|map| of_map(study, map, "strokes")));
     }
     findings.extend(study.gaps.iter().map(|gap| caution("", format!("{gap}."))));
+    if !study.without_attributes.is_empty() {
+        let lead = format!("The writers' table has no row for {}.", counted(study.without_attributes.len(), "writer"));
+        findings
+            .push(caution(lead, format!("Its attributes were tested without {}.", some_of(&study.without_attributes))));
+    }
+    let passed_over = match study.passed_over.len() {
+        0 => String::new(),
+        count => format!(" The notes at the end list {} that did not look like data.", counted(count, "other file")),
+    };
     findings.push(match study.skipped.len() {
-        0 => finding("", "No file or sample was skipped."),
-        count => {
-            caution(format!("Skipped: {}.", counted(count, "bad item")), "The notes at the end say where and why.")
-        }
+        0 => finding("", format!("No data file or sample was skipped.{passed_over}")),
+        1 => caution(
+            "One file or sample could not be read.",
+            format!("The notes at the end say where and why.{passed_over}"),
+        ),
+        count => caution(
+            format!("{} files or samples could not be read.", with_commas(count)),
+            format!("The notes at the end say where and why.{passed_over}"),
+        ),
     });
     findings
 }

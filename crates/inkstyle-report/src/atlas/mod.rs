@@ -10,9 +10,10 @@ use askama::Template;
 use inkstyle_core::study::Study;
 
 use self::sections::{CharacterSection, MapSection, TextSection};
+use crate::script::{BROWSER, joined};
 
-/// The page's script. Its modules import from each other for the checkers' sake, and run here as one.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 8] = [
+    BROWSER,
     include_str!("../../assets/atlas/dom.js"),
     include_str!("../../assets/atlas/ink.js"),
     include_str!("../../assets/atlas/views.js"),
@@ -21,7 +22,7 @@ const MODULES: [&str; 7] = [
     include_str!("../../assets/atlas/pad.js"),
     include_str!("../../assets/atlas/main.js"),
 ];
-/// More skipped items than this are only counted.
+/// More warnings than this are left out.
 const MOST_LISTED: usize = 200;
 
 #[derive(Template)]
@@ -64,11 +65,6 @@ pub fn page(study: &Study) -> String {
 pub fn with_pad(report: &str, recognizer: bool) -> String {
     let content = if recognizer { "recognizer" } else { "" };
     report.replacen("<title>", &format!(r#"<meta name="inkstyle-pad" content="{content}"><title>"#), 1)
-}
-
-fn joined(modules: &[&str]) -> String {
-    let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Templates pass some counts by value and others by reference.

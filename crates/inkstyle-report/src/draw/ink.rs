@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use inkstyle_core::ink::{Bounds, Sample, Shape};
+use inkstyle_core::ink::{Bounds, Kind, Sample, Shape};
 
 use super::{Svg, category};
 
@@ -72,6 +72,27 @@ pub fn handwriting(
         marked.iter().for_each(|(points, colour)| svg.line(data(points), colour, 3.0 * FINE));
     });
     svg
+}
+
+/// A sample in a size that suits its shape: a word gets one line, a paragraph or a spiral as much as keeps its strokes
+/// apart. It is at most `widest` pixels wide.
+pub fn legible(sample: &Sample, widest: f64, title: &str) -> Svg {
+    /// More would not show, and would slow the page.
+    const MOST_POINTS: usize = 20_000;
+    /// Pixels of height for each width's worth of ink; it leaves about a tenth of the figure dark.
+    const HEIGHT_A_CROSSING: f64 = 16.0;
+    let step = sample.ink.strokes.iter().map(|stroke| stroke.points.len()).sum::<usize>().div_ceil(MOST_POINTS);
+    let thinned = |stroke: Polyline| stroke.iter().step_by(step).chain(stroke.last()).copied().collect();
+    let strokes: Vec<Polyline> = polylines(sample).into_iter().take(MOST_POINTS).map(thinned).collect();
+    if sample.kind == Kind::Character {
+        return handwriting(&strokes, &[], [72.0, 56.0], title);
+    }
+    let steps = strokes.iter().flat_map(|stroke| stroke.windows(2));
+    let length: f64 = steps.map(|ends| (ends[1][0] - ends[0][0]).hypot(ends[1][1] - ends[0][1])).sum();
+    let bounds = Bounds::of(strokes.iter().flatten().copied());
+    let [width, height] = [bounds.width(), bounds.height()].map(|side| side.max(1e-9));
+    let wanted = (HEIGHT_A_CROSSING * length / width).clamp(64.0, 720.0).min(8.0 + widest * height / width);
+    handwriting(&strokes, &[], [widest, wanted.max(24.0).round()], title)
 }
 
 /// A prepared character in a square of [`Glyph::SIDE`] units, as path data for each stroke.

@@ -8,5 +8,5 @@ mod svg;
 
 pub use chart::{Axis, Chart, Series};
 pub use colour::{Ramp, category};
-pub use ink::{Glyph, Polyline, handwriting, markers, path_data, polylines};
+pub use ink::{Glyph, Polyline, handwriting, legible, markers, path_data, polylines};
 pub use svg::{Anchor, Svg, escaped};

@@ -1,0 +1,77 @@
+//! What the reading assumed, or could not do as it was told, as far as only all files together show it.
+
+use inkstyle_core::base::{Message, Setting, counted};
+use inkstyle_core::ink::{Corpus, Heading, Kind};
+
+use crate::complete::ReadFile;
+use crate::detect::Format;
+use crate::draft::Item;
+use crate::fault::quoted;
+use crate::name_parts::{Unnamed, doubt};
+use crate::{ReadOptions, YAxis, orientation};
+
+/// The steps of text that show all files together to run vertically, and those that show one file among others to.
+const FEWEST_STEPS: [u32; 2] = [6, 40];
+
+pub fn note<I>(files: &[ReadFile<I>], options: &ReadOptions, corpus: &mut Corpus<I>) {
+    note_writers(files, options, corpus);
+    corpus.warnings.extend([kinds(files, options), sideways_text(files, options)].into_iter().flatten());
+    let has_ink = files.iter().any(|file| file.format.is_some());
+    if has_ink
+        && !options.columns.is_empty()
+        && !files.iter().any(|file| matches!(file.format, Some(Format::Table | Format::Workbook)))
+    {
+        corpus.warnings.push("the columns given were not used, since no table was read".into());
+    }
+    if let Some(pattern) =
+        options.path_pattern.as_ref().filter(|_| has_ink && !files.iter().any(|file| file.fits_pattern))
+    {
+        corpus.warnings.push(format!("'{pattern}' was not used, since no file's path matches it").into());
+    }
+}
+
+fn note_writers<I>(files: &[ReadFile<I>], options: &ReadOptions, corpus: &mut Corpus<I>) {
+    let unnamed = |ReadFile { file, .. }: &ReadFile<I>| Unnamed {
+        folder: file.identity.parent().and_then(|up| up.file_name()).unwrap_or_default().to_string_lossy().into(),
+        stem: file.stem(),
+        extension: file.extension(),
+    };
+    let unnamed: Vec<_> = files.iter().filter(|file| file.named_by_stem).map(unnamed).collect();
+    let Some(first) = unnamed.first().filter(|_| !options.ignores_writers) else { return };
+    corpus.doubtful_writers = doubt(&unnamed);
+    let (count, example) = (counted(unnamed.len(), "file"), quoted(&first.stem));
+    let taken = Message::new(format!(
+        "no writer is named in {count}, so each file's name was taken for its writer, such as {example}"
+    ));
+    let taken = taken.remedy(Setting::PathPattern, "PATTERN", "if their paths name the writers");
+    corpus.warnings.push(corpus.doubtful_writers.clone().unwrap_or(taken));
+}
+
+/// Nothing where the labels leave no doubt: all are single signs on little ink, or all are words.
+fn kinds<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Message> {
+    let guessed = || {
+        files
+            .iter()
+            .flat_map(|file| &file.items)
+            .filter_map(Item::draft)
+            .filter(|draft| options.kind.or(draft.kind).is_none())
+    };
+    let [characters, texts] =
+        [Kind::Character, Kind::Text].map(|kind| guessed().filter(|draft| draft.sample.kind == kind).count());
+    let is_in_doubt = characters.min(texts) > 0 || 2 * guessed().filter(|draft| draft.is_kind_in_doubt).count() > texts;
+    let (characters, texts) = (counted(characters, "character"), counted(texts, "text"));
+    let found = Message::new(format!("where the files give no kind, labels and ink suggest {characters} and {texts}"));
+    is_in_doubt.then(|| found.remedy(Setting::Kind, "KIND", "to override this"))
+}
+
+fn sideways_text<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Message> {
+    let heading = |files: &[&ReadFile<I>]| files.iter().fold(Heading::default(), |sum, file| sum + file.heading);
+    let mut concerned: Vec<&ReadFile<I>> = files.iter().filter(|file| file.heading != Heading::default()).collect();
+    if heading(&concerned).sideways(FEWEST_STEPS[0]).is_none() {
+        concerned.retain(|file| file.heading.sideways(FEWEST_STEPS[1]).is_some());
+    }
+    let (sideways, first) = (heading(&concerned).sideways(FEWEST_STEPS[0])?, concerned.first()?);
+    let is_up = options.y_axis.map_or(first.format.is_some_and(Format::has_y_up), |way| way == YAxis::Up);
+    let files = format!("{}, such as {}", counted(concerned.len(), "file"), quoted(&first.file.name()));
+    Some(orientation::advice(sideways, is_up, &files, options))
+}
