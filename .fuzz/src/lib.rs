@@ -12,9 +12,9 @@ pub fn check_reader(name: &str, start: &str, bytes: &[u8]) {
     let corpus = read(&[start.as_bytes(), bytes].concat());
     let mut ids = HashSet::new();
     for sample in &corpus.samples {
-        assert!(ids.insert(&sample.id) );
-}
-for format in [OutputFormat::JsonLines, OutputFormat::Csv, OutputFormat::Inkml, OutputFormat::Unipen] {
+        assert!(ids.insert(&sample.id));
+    }
+    for format in [OutputFormat::JsonLines, OutputFormat::Csv, OutputFormat::Inkml, OutputFormat::Unipen] {
         let mut written = Vec::new();
         format.write(&mut written, &corpus).unwrap();
         if format == OutputFormat::JsonLines {

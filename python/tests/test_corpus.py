@@ -48,6 +48,18 @@ def test_arrays_frames_pickles_and_files_give_back_what_went_in(tmp_path):
     assert corpus[0]._repr_svg_().startswith("<svg")
 
 
+def test_hover_tilt_and_attributes_go_through_frames_and_csv(tmp_path):
+    tilt = {"azimuth": [[1, 2, 3], [4, 5, 6]]}
+    given = dict(hover=[(1, LINE + 9)], channels=tilt, attributes={"group": "a"}, resolution=40)
+    corpus = Corpus([Sample([LINE, LINE + 20], writer="ann", kind="text", **given)])
+    corpus.save(tmp_path / "ink.csv")
+    for [sample] in (corpus, Corpus.from_frame(corpus.to_frame()), inkstyle.read(tmp_path)):
+        assert [(before, path.tolist()) for before, path in sample.hover] == [(1, (LINE + 9).tolist())]
+        assert [values.tolist() for values in sample.channels["azimuth"]] == tilt["azimuth"]
+        assert (sample.attributes, sample.resolution) == ({"group": "a"}, (40, 40))
+    assert inkstyle.read(tmp_path, rotate=180, where={"group": "a*"})[0].strokes[0].tolist() == (-LINE).tolist()
+
+
 def test_a_frame_may_have_the_headers_of_a_table():
     frame = pd.DataFrame({"Participant": "p", "X": [0, 1, 2, 3], "Y": [0, 1, 5, 6], "pen": [1, 1, 0, 1]})
     [sample] = Corpus.from_frame(frame.set_index("Participant"), kind="text")

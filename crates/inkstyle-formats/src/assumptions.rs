@@ -13,9 +13,14 @@ use crate::{ReadOptions, YAxis, orientation};
 /// The steps of text that show all files together to run vertically, and those that show one file among others to.
 const FEWEST_STEPS: [u32; 2] = [6, 40];
 
+/// The rising and falling strokes that show characters to be upside down.
+const FEWEST_SLOPES: u32 = 20;
+
 pub fn note<I>(files: &[ReadFile<I>], options: &ReadOptions, corpus: &mut Corpus<I>) {
     note_writers(files, options, corpus);
-    corpus.warnings.extend([kinds(files, options), sideways_text(files, options)].into_iter().flatten());
+    corpus.warnings.extend(
+        [kinds(files, options), sideways_text(files, options), upside_down(files, options)].into_iter().flatten(),
+    );
     let has_ink = files.iter().any(|file| file.format.is_some());
     if has_ink
         && !options.columns.is_empty()
@@ -65,13 +70,36 @@ fn kinds<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Message> {
 }
 
 fn sideways_text<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Message> {
+    let (heading, is_up, files) =
+        concerned(files, options, |heading, alone| heading.sideways(FEWEST_STEPS[usize::from(alone)]).is_some())?;
+    Some(orientation::advice(heading.sideways(FEWEST_STEPS[0])?, is_up, &files, options))
+}
+
+fn upside_down<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Message> {
+    let (_, is_up, files) = concerned(files, options, |heading, _| heading.is_upside_down(FEWEST_SLOPES))?;
+    let found = Message::new(format!(
+        "the characters in {files}, are written from the bottom up, so they may have been read upside down"
+    ));
+    Some(found.remedy(Setting::YAxis, if is_up { "down" } else { "up" }, "to mend it"))
+}
+
+/// All files if together they are `amiss`, and else those that are so alone. Gives their heading, whether y was taken
+/// to grow upwards in the first, and words for them.
+fn concerned<I>(
+    files: &[ReadFile<I>],
+    options: &ReadOptions,
+    amiss: impl Fn(Heading, bool) -> bool,
+) -> Option<(Heading, bool, String)> {
     let heading = |files: &[&ReadFile<I>]| files.iter().fold(Heading::default(), |sum, file| sum + file.heading);
     let mut concerned: Vec<&ReadFile<I>> = files.iter().filter(|file| file.heading != Heading::default()).collect();
-    if heading(&concerned).sideways(FEWEST_STEPS[0]).is_none() {
-        concerned.retain(|file| file.heading.sideways(FEWEST_STEPS[1]).is_some());
+    if !amiss(heading(&concerned), false) {
+        concerned.retain(|file| amiss(file.heading, true));
     }
-    let (sideways, first) = (heading(&concerned).sideways(FEWEST_STEPS[0])?, concerned.first()?);
+    let first = concerned.first()?;
     let is_up = options.y_axis.map_or(first.format.is_some_and(Format::has_y_up), |way| way == YAxis::Up);
-    let files = format!("{}, such as {}", counted(concerned.len(), "file"), quoted(&first.file.name()));
-    Some(orientation::advice(sideways, is_up, &files, options))
+    Some((
+        heading(&concerned),
+        is_up,
+        format!("{}, such as {}", counted(concerned.len(), "file"), quoted(&first.file.name())),
+    ))
 }

@@ -29,7 +29,7 @@ pub struct ReadFile<I = Ink> {
     pub format: Option<Format>,
     /// Whether its path fits the pattern.
     pub fits_pattern: bool,
-    /// The way that its text runs.
+    /// The way that its ink lies.
     pub heading: Heading,
 }
 
@@ -41,7 +41,7 @@ impl<I> ReadFile<I> {
     }
 }
 
-/// The samples of a file's text whose heading is measured; more would only take longer.
+/// The samples of a file whose heading is measured; more would only take longer.
 const MOST_HEADINGS: usize = 40;
 
 /// `parse` finds the drafts, and tells in which format.
@@ -70,9 +70,16 @@ pub fn complete(
     for draft in items.iter_mut().filter_map(Item::draft_mut).filter(|draft| draft.sample.writer.is_empty()) {
         (draft.sample.writer, named_by_stem) = (stem.clone(), true);
     }
-    let texts =
-        items.iter().filter_map(Item::draft).map(|draft| &draft.sample).filter(|sample| sample.kind == Kind::Text);
-    let heading = texts.take(MOST_HEADINGS).fold(Heading::default(), |sum, sample| sum + Heading::of(&sample.ink));
+    let heading_of = |draft: &Draft<Ink>| match draft.sample.kind {
+        Kind::Text => Heading::of_text(&draft.sample.ink),
+        Kind::Character => Heading::of_character(&draft.sample.ink),
+    };
+    let heading = items
+        .iter()
+        .filter_map(Item::draft)
+        .take(MOST_HEADINGS)
+        .map(heading_of)
+        .fold(Heading::default(), |sum, one| sum + one);
     let Findings { warnings, included, passed_over, .. } = findings;
     ReadFile { file, items, warnings, included, named_by_stem, passed_over, format, fits_pattern, heading }
 }

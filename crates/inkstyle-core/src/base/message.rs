@@ -16,6 +16,7 @@ pub enum Setting {
     Conditions,
     Rate,
     SwapAxes,
+    YAxis,
     Rotate,
     SplitBy,
     StyleDistance,

@@ -17,4 +17,5 @@ pub(crate) use matrix::{multiply, rows_of};
 pub(crate) use permutation::{cramers_v, group_difference, holm};
 pub(crate) use principal::{Covariance, principal_coordinates, whitening_axes};
 pub(crate) use softmax::{log_softmax, soft_shares, softmax};
-pub(crate) use summaries::{mean_and_deviation, median, quantile};
+pub use summaries::median;
+pub(crate) use summaries::{mean_and_deviation, quantile};

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use inkstyle_core::ink::{Bounds, Kind, Sample, Shape};
+use inkstyle_core::math::median;
 
 use super::{Svg, category};
 
@@ -81,6 +82,8 @@ pub fn legible(sample: &Sample, widest: f64, title: &str) -> Svg {
     const MOST_POINTS: usize = 20_000;
     /// Pixels of height for each width's worth of ink; it leaves about a tenth of the figure dark.
     const HEIGHT_A_CROSSING: f64 = 16.0;
+    /// Pixels; the median stroke is drawn no smaller, for the sake of sparse pages.
+    const USUAL_STROKE: f64 = 18.0;
     let step = sample.ink.strokes.iter().map(|stroke| stroke.points.len()).sum::<usize>().div_ceil(MOST_POINTS);
     let thinned = |stroke: Polyline| stroke.iter().step_by(step).chain(stroke.last()).copied().collect();
     let strokes: Vec<Polyline> = polylines(sample).into_iter().take(MOST_POINTS).map(thinned).collect();
@@ -91,7 +94,10 @@ pub fn legible(sample: &Sample, widest: f64, title: &str) -> Svg {
     let length: f64 = steps.map(|ends| (ends[1][0] - ends[0][0]).hypot(ends[1][1] - ends[0][1])).sum();
     let bounds = Bounds::of(strokes.iter().flatten().copied());
     let [width, height] = [bounds.width(), bounds.height()].map(|side| side.max(1e-9));
-    let wanted = (HEIGHT_A_CROSSING * length / width).clamp(64.0, 720.0).min(8.0 + widest * height / width);
+    let sides = strokes.iter().map(|stroke| Bounds::of(stroke.iter().copied()).longer_side() as f32);
+    let by_strokes = median(sides).map_or(0.0, |side| USUAL_STROKE * height / f64::from(side).max(1e-9));
+    let wanted =
+        (HEIGHT_A_CROSSING * length / width).max(by_strokes).clamp(64.0, 720.0).min(8.0 + widest * height / width);
     handwriting(&strokes, &[], [widest, wanted.max(24.0).round()], title)
 }
 

@@ -1,9 +1,11 @@
 //! Reading and writing ink files.
 
+mod apps;
 #[path = "../common/mod.rs"]
 mod common;
 mod inkml;
 mod limits;
+mod options;
 mod real_data;
 mod round_trip;
 mod small_formats;
@@ -61,6 +63,15 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
+}
+
+fn zipped(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in parts {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 /// A sample as `writer label: x y, x y | x y`.

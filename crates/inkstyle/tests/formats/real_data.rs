@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
+use inkstyle_core::base::{Remedy, Setting};
 use inkstyle_core::ink::Inventory;
-use inkstyle_formats::OutputFormat;
+use inkstyle_formats::{OutputFormat, Rotation};
 
 use super::*;
 use crate::common::real_data as data;
@@ -16,8 +17,7 @@ fn corpus(name: &str) -> Option<Corpus> {
 fn the_unipen_release_has_its_known_counts() {
     let Some(corpus) = corpus("unipen-characters") else { return };
     let Inventory { writers, characters, texts, classes, skipped, .. } = Inventory::of(&corpus);
-    assert_eq!([writers, characters, texts, classes, skipped], [317, 105_381, 0, 62, 1]);
-    assert!(corpus.skipped[0].location.line > 0 && corpus.skipped[0].message.text.contains("past the ink"));
+    assert_eq!([writers, characters, texts, classes, skipped], [317, 105_382, 0, 62, 0]);
     assert!(warns(&corpus, "kept 2,432 samples"));
 }
 
@@ -41,6 +41,47 @@ fn every_sample_file_reads_but_the_empty_one() {
         let is_ink = entry.metadata().unwrap().len() > 0 && !path.contains("specs") && !path.ends_with("LICENSE");
         assert_eq!(corpus.samples.iter().any(|sample| *sample.origin.file == *path), is_ink, "{path}");
     }
+}
+
+#[test]
+fn ink_that_lies_wrong_is_told_the_option_that_mends_it_and_upright_ink_is_not() {
+    let remedy = |corpus: &Corpus| {
+        let about_axes =
+            |remedy: &&Remedy| matches!(remedy.setting, Setting::SwapAxes | Setting::Rotate | Setting::YAxis);
+        let remedy = corpus.warnings.iter().flat_map(|warning| &warning.remedies).find(about_axes)?;
+        Some(format!("{} {}", remedy.setting, remedy.value))
+    };
+    let turned = |rotate| ReadOptions { rotate: Some(rotate), ..ReadOptions::default() };
+    let Some(sideways) = corpus("parkinson") else { return };
+    assert_eq!(remedy(&sideways).unwrap(), "swap_axes true");
+    assert_eq!(remedy(&corpus("app-formats/uji-v1").unwrap()).unwrap(), "y_axis down");
+    let mut bytes = Vec::new();
+    OutputFormat::JsonLines
+        .write(&mut bytes, &read_path(data("app-formats/myscript").unwrap(), &turned(Rotation::Quarter)).unwrap())
+        .unwrap();
+    assert_eq!(remedy(&read("turned.jsonl", bytes)).unwrap(), "rotate 270");
+    for upright in
+        ["dysgraphia", "signatures", "formats", "pendigits", "app-formats/remarkable", "app-formats/myscript"]
+    {
+        assert_eq!(remedy(&corpus(upright).unwrap()), None, "{upright}");
+    }
+}
+
+#[test]
+fn every_child_of_a_published_study_finds_their_row() {
+    let Some(study) = data("dysgraphia") else { return };
+    let path_pattern = "u{writer}s{session}_hw{task}.svc".parse().ok();
+    let options = ReadOptions {
+        path_pattern,
+        writers_table: Some(study.join("data2_SciRep_pub.xlsx")),
+        ..ReadOptions::default()
+    };
+    assert_eq!(
+        read_path(study, &options).unwrap().attributes.values().filter(|known| known.contains_key("diag")).count(),
+        120
+    );
+    assert_eq!(corpus("signatures").unwrap().samples.len(), 800);
+    assert!(corpus("app-formats").unwrap().skipped.is_empty());
 }
 
 #[test]

@@ -24,9 +24,41 @@ fn what_is_not_ink_is_passed_over_unless_it_is_named() {
         ("out/corpus.jsonl", line),
     ]);
     let corpus = read_path(study.path(), &strict()).unwrap();
-    assert_eq!((corpus.samples.len(), corpus.warnings.len()), (1, 0));
+    assert_eq!((corpus.samples.len(), corpus.passed_over.len(), corpus.warnings.len()), (1, 7, 0));
     assert_eq!(read_path(study.path().join("out/corpus.jsonl"), &strict()).unwrap().samples.len(), 1);
     assert_fails(read_path(study.path().join("notes.txt"), &strict()), "not ink in a known format");
+}
+
+#[test]
+fn a_file_that_looks_like_data_is_a_skip_and_stops_a_strict_reading() {
+    let rows = "1 2 3\n".repeat(9);
+    for file in [
+        ("empty.csv", ""),
+        ("odd.csv", "a,b\n1,2\n3,4"),
+        ("pen.log", &rows),
+        ("ink.zip", "PK"),
+        ("ink.mat", "\0"),
+        ("ink.xls", "\0"),
+    ] {
+        let study = folder(&[("a.svc", &svc(1)), file]);
+        assert_eq!(read_path(study.path(), &ReadOptions::default()).unwrap().skipped.len(), 1, "{file:?}");
+        assert_fails(read_path(study.path(), &strict()), file.0);
+    }
+}
+
+#[test]
+fn a_zip_is_a_folder_that_no_path_leaves() {
+    let inner = zipped(&[("bob.svc", svc(2))]);
+    let zip = zipped(&[
+        ("study/ann.svc", svc(1).as_bytes()),
+        ("__MACOSX/study/._ann.svc", b"\0"),
+        ("more.zip", &inner),
+        ("../out.svc", svc(3).as_bytes()),
+    ]);
+    let corpus = read_with("all.zip", zip, &ReadOptions::default()).unwrap();
+    assert_eq!(outlines(&corpus), ["bob -: 2 0", "ann -: 1 0"]);
+    assert!(corpus.skipped.len() == 1 && corpus.skipped[0].message.text.contains("leads out of the zip"));
+    assert_refused("bomb.zip", zipped(&[("a.jsonl", vec![b' '; 60 << 20])]), "past the limit");
 }
 
 #[test]
@@ -51,11 +83,12 @@ fn a_study_is_described_by_its_pattern_and_table_and_can_be_narrowed() {
         ("people.csv", "Study;;\nParticipant;Gender;Group\n007;M;Control\n7;female;control\n07;male;\n"),
         ("others.csv", "writer,sex\nann,F"),
     ]);
-    let pattern = read_path(study.path(), &strict()).unwrap().suggested_pattern.unwrap();
+    assert!(read_path(study.path(), &strict()).unwrap().check_writers().is_err());
+    let pattern = "{writer}_s{session}_{task}.svc";
     let writers_table = Some(study.path().join("people.csv"));
     let options = ReadOptions { path_pattern: Some(pattern.parse().unwrap()), writers_table, ..strict() };
     let corpus = read_path(study.path(), &options).unwrap();
-    assert_eq!(corpus.suggested_pattern, None);
+    corpus.check_writers().unwrap();
     assert_eq!(["007", "7"].map(|writer| &corpus.attributes[writer]["group"]), ["Control"; 2]);
     assert!(warns(&corpus, "no writer matches 1 id: \"07\""));
 

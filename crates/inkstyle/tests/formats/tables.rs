@@ -1,5 +1,3 @@
-use std::io::Cursor;
-
 use super::*;
 
 const TWO: [&str; 2] = ["007 é: 0 0, 1.5 2 | 3 4", "007 b: 5 6"];
@@ -34,10 +32,10 @@ fn time_is_seconds_whatever_its_unit() {
 }
 
 #[test]
-fn repetitions_that_run_together_are_told_of() {
+fn repetitions_that_only_an_unread_column_separates_are_refused() {
     for rows in ["1,1,0,0,0\n1,1,0,5,.01\n2,1,9,0,0", "1,1,0,0,\n1,2,0,5,\n2,1,9,0,"] {
         let table = |name: &str| read("f.csv", format!("{name},stroke,x,y,t\n{rows}"));
-        assert!(warns(&table("go"), "f.csv:4: time or the stroke") && warns(&table("go"), "not read: \"go\""));
+        assert_refused("f.csv", format!("go,stroke,x,y,t\n{rows}"), "\"go\"");
         assert!(table("attempt").samples.len() == 2 && !warns(&table("attempt"), "backwards"));
     }
     assert!(!warns(&read("f.csv", "stroke,x,y,t\n1,0,0,0\n1,0,5,.01\n2,9,0,0"), "backwards"));
@@ -80,13 +78,14 @@ fn digits_saved_as_floats_are_digits() {
 }
 
 #[test]
-fn a_condition_can_be_negated_and_no_other_sign_is_passed_over() {
+fn a_condition_can_be_negated_or_compare_and_no_other_sign_is_passed_over() {
     let kept = |conditions: &[&str]| {
         let conditions = conditions.iter().map(|condition| condition.parse().unwrap()).collect();
         read_with("f.csv", "label,x,y\na,0,0\nb,1,1\nc,2,2", &ReadOptions { conditions, ..strict() })
     };
     assert_eq!(outlines(&kept(&["label!=a", "label != c"]).unwrap()), ["f b: 1 1"]);
-    assert_fails(kept(&["label>=a"]), "knows = and !=");
+    assert_eq!(outlines(&kept(&["label>b"]).unwrap()), ["f c: 2 2"]);
+    assert_fails(kept(&["label~=a"]), "knows =, !=");
 }
 
 #[test]
@@ -124,12 +123,7 @@ fn workbook(rows: &str) -> Vec<u8> {
         ),
         ("xl/worksheets/sheet1.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
     ];
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in parts {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(content.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
+    zipped(&parts)
 }
 
 #[test]

@@ -52,12 +52,20 @@ fn copies_tie_ids_together_through_each_other_but_a_dot_ties_nobody() {
     let mut corpus = Corpus { samples, ..Corpus::default() };
     let found = audited(&corpus);
     assert_eq!(people(&found), [("a b c".to_owned(), 2)]);
-    let copies =
-        [("2", "0"), ("3", "1"), ("5", "4")].map(|(id, of)| Finding::Duplicate { id: id.into(), of: of.into() });
-    assert_eq!(found.findings[1..], copies);
+    let copies = found.findings[1..].iter().map(|copy| (copy.sample().unwrap(), copy.is_proposed()));
+    assert_eq!(Vec::from_iter(copies), [("5", false), ("2", true), ("3", true)]);
     let list = listed(&found.findings);
     assert_eq!(audit::apply(&list, "list", &mut corpus).unwrap(), Applied { relabelled: 0, removed: 3, merged: 2 });
     assert_eq!(corpus.writers(), ["a".into()]);
+}
+
+#[test]
+fn one_misfiled_sample_makes_no_two_hands_one_and_its_owner_is_left_open() {
+    let mut corpus = characters(2, "ag", 2, 0);
+    corpus.samples.push(copy(&corpus.samples[0], "misfiled", "synthetic-002"));
+    let found = audited(&corpus);
+    assert_eq!(people(&found), []);
+    assert!(matches!(found.findings[0], Finding::Duplicate { writers_differ: true, undecided: true, .. }));
 }
 
 #[test]

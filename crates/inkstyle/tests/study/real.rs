@@ -15,7 +15,7 @@ fn unipen(folder: &str) -> Option<Corpus> {
 fn unipen_gives_a_paper_like_number_of_styles_even_similarities_and_an_ordered_map() {
     let Some(corpus) = unipen("") else { return };
     let found = analysed(&corpus).summary().characters.unwrap();
-    assert_eq!((found.samples, found.classes), (105_381, 62));
+    assert_eq!((found.samples, found.classes), (105_382, 62));
     assert!((1500..=3000).contains(&found.prototypes), "{found:?}");
     assert!(found.evenness_ks.unwrap() <= 0.10 && found.map.as_ref().unwrap().topographic_error <= 0.02, "{found:?}");
 }
