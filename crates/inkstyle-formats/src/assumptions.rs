@@ -76,7 +76,10 @@ fn sideways_text<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Mess
 }
 
 fn upside_down<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Message> {
-    let (_, is_up, files) = concerned(files, options, |heading, _| heading.is_upside_down(FEWEST_SLOPES))?;
+    // One writer in some hundreds does write upwards, so a file alone shows nothing among many.
+    let is_amiss =
+        |heading: Heading, alone: bool| heading.is_upside_down(FEWEST_SLOPES) && (!alone || files.len() <= 20);
+    let (_, is_up, files) = concerned(files, options, is_amiss)?;
     let found = Message::new(format!(
         "the characters in {files}, are written from the bottom up, so they may have been read upside down"
     ));

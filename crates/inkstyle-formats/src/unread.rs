@@ -55,6 +55,8 @@ pub fn reason(head: &str, extension: &str) -> Result<&'static str, Fault> {
             0,
             format!("a .{extension} file is not read; if it holds ink, unpack it or export it as CSV"),
         ));
+    } else if head.contains('\0') && SPREADSHEETS.contains(&extension) {
+        return Err(Fault::new(0, "this is no table that can be read: it is damaged, or has a password"));
     } else if head.contains('\0') {
         return Ok("it is not ink");
     } else if table::lists_people(head) {

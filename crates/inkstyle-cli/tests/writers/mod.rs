@@ -17,14 +17,14 @@ fn enrolled() -> Desk {
         .corpus()
         .samples;
     samples[..17].iter_mut().for_each(|sample| sample.writer = ODD_NAME.into());
-    let part = |writers: Range<usize>, words: Range<usize>| -> Vec<Sample> {
-        writers.flat_map(|writer| samples[17 * writer..][words.clone()].to_vec()).collect()
+    let part = |writers: &[usize], words: Range<usize>| -> Vec<Sample> {
+        writers.iter().flat_map(|writer| samples[17 * writer..][words.clone()].to_vec()).collect()
     };
     for (name, writers, words) in [
-        ("known.jsonl", 0..6, 0..12),
-        ("new.jsonl", 6..7, 0..12),
-        ("asked.jsonl", 0..2, 12..17),
-        ("later.jsonl", 6..7, 12..17),
+        ("known.jsonl", &[0, 1, 2, 3, 4, 5][..], 0..12),
+        ("new.jsonl", &[6], 0..12),
+        ("asked.jsonl", &[0, 5], 12..17),
+        ("later.jsonl", &[6], 12..17),
     ] {
         desk.save(name, &Corpus::from_iter(part(writers, words)));
     }
@@ -42,7 +42,7 @@ fn page(desk: &Desk, name: &str) -> String {
 fn identify_answers_each_query_and_draws_why() {
     let desk = enrolled();
     let answers = desk.json("identify gallery asked.jsonl --top 2 --report why.html");
-    for (answer, writer) in answers.iter().zip([ODD_NAME, "synthetic-002"]) {
+    for (answer, writer) in answers.iter().zip([ODD_NAME, "synthetic-006"]) {
         assert_eq!([&answer["query"], &answer["candidates"][0]["writer"]], [writer; 2]);
         assert_eq!([&answer["match"], &answer["verdict"]], [writer, "match"]);
         assert_eq!(
@@ -58,8 +58,8 @@ fn identify_answers_each_query_and_draws_why() {
             .iter()
             .all(|name| page.contains(&inkstyle_report::evidence::digest(&desk.bytes(name))))
     );
-    assert!(page.contains("2 of 2 queries got a match") && page.contains("Query “synthetic-002”"));
-    let printed = desk.run("identify gallery asked.jsonl --where writer=synthetic-002", 0).out;
+    assert!(page.contains("2 of 2 queries got a match") && page.contains("Query “synthetic-006”"));
+    let printed = desk.run("identify gallery asked.jsonl --where writer=synthetic-006", 0).out;
     for sentence in [&answers[1]["finding"], &answers[1]["reasons"][0], &answers[1]["cautions"][0]] {
         assert!(
             [&page, &printed].iter().all(|text| text.replace("&#39;", "'").contains(sentence.as_str().unwrap())),

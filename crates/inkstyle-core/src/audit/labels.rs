@@ -14,6 +14,8 @@ const FOLDS: usize = 3;
 const DOUBTFUL: f32 = 0.1;
 /// Bad segments are taken to be about half as common as the non-characters in training.
 const BAD_SEGMENTS: f32 = 0.5;
+/// A recogniser that finds a greater share of faults than this had too little to learn from, and is believed less.
+const MOST_FAULTS: f32 = 0.1;
 /// Bounds the memory for answers that name every class.
 const ANSWERED_TOGETHER: usize = 1024;
 
@@ -49,7 +51,14 @@ pub(super) fn suspects(
     }
     // The odds keep an order among findings whose probabilities all round to 1.
     suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
-    Ok((suspects.into_iter().map(|(_, finding)| finding).collect(), in_turn.len()))
+    let mut suspects: Vec<Finding> = suspects.into_iter().map(|(_, finding)| finding).collect();
+    let scale = (MOST_FAULTS * in_turn.len() as f32 / suspects.iter().map(Finding::probability).sum::<f32>()).min(1.0);
+    for suspect in &mut suspects {
+        if let Finding::Label { probability, .. } = suspect {
+            *probability *= scale;
+        }
+    }
+    Ok((suspects, in_turn.len()))
 }
 
 /// The odds against a doubtful label, with its finding.

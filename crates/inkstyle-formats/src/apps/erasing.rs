@@ -5,6 +5,7 @@ use inkstyle_core::ink::{Bounds, Stroke};
 use crate::draft::Findings;
 use crate::fault::Fault;
 use crate::points::Layout;
+use crate::time::{MILLISECONDS, TimeSteps};
 
 /// The most pairs of an inked point and a step of an eraser that are tried on one page: about a second's work.
 const MOST_PAIRS: usize = 300_000_000;
@@ -65,8 +66,11 @@ impl Page {
         Ok(())
     }
 
-    /// Adds the page as a sample, unless it is blank. `ticks` is its units of time in a second.
-    pub fn add_to(self, findings: &mut Findings, line: u32, ticks: f64, resolution: Option<f64>) {
+    /// Adds the page as a sample, unless it is blank.
+    pub fn add_to(self, findings: &mut Findings, line: u32, resolution: Option<f64>) {
+        let mut steps = TimeSteps::default();
+        self.strokes.iter().for_each(|(_, points)| steps.observe(points.iter().map(|point| point[2])));
+        let ticks = steps.ticks(MILLISECONDS);
         let layout = Layout { width: 4, x: 0, y: 1, time: Some(2), pressure: Some(3), others: Vec::new(), ticks };
         let strokes: Vec<Stroke> =
             self.strokes.iter().map(|(_, points)| layout.stroke(points.as_flattened())).collect();

@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, HashSet};
 use super::erasing::{Page, Point};
 use crate::draft::Findings;
 use crate::fault::Fault;
-use crate::time::SECONDS;
 
 const HEADER: &[u8] = b"reMarkable .lines file, version=";
 const HEADER_BYTES: usize = 43;
@@ -40,7 +39,7 @@ pub fn read(bytes: &[u8], findings: &mut Findings) -> Result<(), Fault> {
             _ => page.draw(points),
         }
     }
-    page.add_to(findings, 0, SECONDS, Some(UNITS_A_MILLIMETRE));
+    page.add_to(findings, 0, Some(UNITS_A_MILLIMETRE));
     Ok(())
 }
 

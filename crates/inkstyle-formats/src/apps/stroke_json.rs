@@ -6,7 +6,6 @@ use super::erasing::{Page, Point};
 use crate::draft::Findings;
 use crate::fault::Fault;
 use crate::limits;
-use crate::time::MILLISECONDS;
 
 #[derive(Deserialize)]
 #[serde(
@@ -73,7 +72,7 @@ pub fn read(text: &str, findings: &mut Findings) -> Result<(), Fault> {
     for document in serde_json::Deserializer::from_str(text).into_iter::<Document>() {
         let mut page = Page::default();
         draw(document.map_err(|cause| Fault::new(cause.line() as u32, cause.to_string()))?, &mut page)?;
-        page.add_to(findings, 0, MILLISECONDS, None);
+        page.add_to(findings, 0, None);
     }
     Ok(())
 }

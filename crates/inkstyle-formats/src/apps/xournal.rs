@@ -4,7 +4,6 @@ use super::erasing::{Page, Point};
 use crate::draft::Findings;
 use crate::fault::Fault;
 use crate::points::push_numbers;
-use crate::time::SECONDS;
 use crate::xml::{self, Element};
 
 /// They count typographic points.
@@ -21,7 +20,7 @@ pub fn read(text: &str, findings: &mut Findings) -> Result<(), Fault> {
                 _ => page.draw(points),
             }
         }
-        page.add_to(findings, sheet.line, SECONDS, Some(UNITS_A_MILLIMETRE));
+        page.add_to(findings, sheet.line, Some(UNITS_A_MILLIMETRE));
     }
     Ok(())
 }

@@ -33,10 +33,12 @@ fn missing_axis(columns: &Columns) -> Option<&'static str> {
 fn starts_with_numbers((grid, columns): &(Grid, Columns)) -> bool {
     let has_number =
         |row: &Vec<String>, axis| columns.get(axis).and_then(|at| number(&row.get(at)?.replace(',', "."))).is_some();
-    // A row of units may come first.
+    // A row of units or a note may come first, but another header shows this one to be a title.
     grid.first_rows(2)
         .iter()
-        .skip_while(|row| !row.concat().contains(|sign: char| sign.is_ascii_digit()))
+        .skip_while(|row| {
+            !row.concat().contains(|sign: char| sign.is_ascii_digit()) && missing_axis(&Columns::of(row, &[])).is_some()
+        })
         .take(1)
         .any(|row| has_number(row, "x") || has_number(row, "y"))
 }
@@ -54,12 +56,14 @@ pub fn recognises(head: &str, is_spreadsheet: bool, chosen: &[Assignment]) -> bo
 }
 
 /// Whether the start of a file is a table with one row for each writer: it has ids that never repeat, under a header
-/// that says so or beside what only people have.
+/// that says so or beside what only people have. With both, an id may have a row for each of a few sittings.
 pub fn lists_people(head: &str) -> bool {
     readings(head, &[]).filter(|(grid, _)| grid.separator != b' ').take(4).any(|(grid, columns)| {
-        let rows = grid.first_rows(50);
-        let never_repeats = |at: usize| rows.iter().map(|row| row.get(at)).collect::<BTreeSet<_>>().len() == rows.len();
+        let rows = BTreeSet::from_iter(grid.first_rows(50));
         let is_personal = ATTRIBUTES.iter().any(|field| columns.get(field).is_some());
+        let rows_an_id = if is_personal && columns.get("writer").is_some() { 4 } else { 1 };
+        let never_repeats =
+            |at: usize| rows.iter().map(|row| row.get(at)).collect::<BTreeSet<_>>().len() * rows_an_id >= rows.len();
         let is_named =
             rows.iter().all(|row| row.first().is_some_and(|cell| number(cell).is_none() && !cell.contains(':')));
         columns.get("writer").or((is_personal || is_named).then_some(0)).is_some_and(never_repeats)

@@ -83,7 +83,7 @@ fn json_times_in_a_finer_unit_are_seconds() {
     for ticks in [1.0, 1e3, 1e6, 1e9] {
         assert_eq!(times([2.0 * ticks, 2.03125 * ticks]), [2.0, 2.03125]);
     }
-    assert_eq!([times([0.0, 1.0]), times([0.0, 200.0])], [[0.0, 1.0], [0.0, 200.0]]);
+    assert_eq!([times([0.0, 1.0]), times([0.0, 200.0])], [[0.0, 1.0], [0.0, 0.2]]);
     let stated = read("f.jsonl", r#"{"time_unit": "ms", "strokes": [[[0, 0, 0], [1, 1, 1]]]}"#);
     assert_eq!(stated.samples[0].ink.strokes[0].times, [0.0, 0.001]);
 }

@@ -121,7 +121,7 @@ fn the_shapes_add_up_to_the_ratio_and_the_strongest_come_from_that_writers_words
     assert!((sum(&clues) - answer.candidates[0].evidence.log10_lr.unwrap()).abs() < 1e-6);
     let [Some(shape), Some(closest)] = &clues[0].strongest[0].shapes else { panic!("both inks are text") };
     assert!([shape, closest].iter().all(|shape| shape.sample.starts_with(&**id(0)) && !shape.marked.is_empty()));
-    assert!(clues[1].strongest.iter().any(|clue| clue.shapes[0].as_ref().unwrap().sample.starts_with(&**id(1))));
+    assert!(clues[0].strongest.iter().all(|clue| clue.shapes[0].as_ref().unwrap().sample.starts_with(&**id(0))));
 }
 
 #[test]
