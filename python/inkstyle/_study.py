@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
 
-TableName: TypeAlias = Literal["writers", "style-vectors", "style-usage", "stroke-histograms"]
+TableName: TypeAlias = Literal["writers", "style-vectors", "style-usage", "correlations", "exclusions", "stroke-histograms"]
 Basis: TypeAlias = Literal["characters", "text"]
 
 
@@ -72,11 +72,13 @@ class Study:
         ]
 
     def frame(self, name: TableName = "writers") -> "pd.DataFrame":
-        """A table, indexed by writer, as in the CSV file of that name. Needs pandas."""
+        """A table as in the CSV file of that name, indexed by writer unless it lists pairs of styles. Needs pandas."""
         import pandas as pd
 
-        writers, columns = self._table(name)
-        return pd.DataFrame(dict(columns), index=pd.Index(writers, name="writer"))
+        keys, columns = self._table(name)
+        if name in ("correlations", "exclusions"):
+            return pd.DataFrame({"a": keys, **dict(columns)})
+        return pd.DataFrame(dict(columns), index=pd.Index(keys, name="writer"))
 
     def array(self, name: TableName) -> tuple[NDArray[np.float32], list[str], list[str]]:
         """A table's numbers, with NaN for missing, then its writers and the names of those columns."""
@@ -129,6 +131,8 @@ def analyze(
     seed: int = 0,
     style_distance: float = _core.Study.style_distance,
     prototypes: Path | Iterable[str] | None = None,
+    keep_all: bool = False,
+    adjust_for: str | None = None,
     split_by: Literal["session", "task"] | None = None,
     map_size: tuple[int, int] | None = None,
     lattice: Literal["hexagonal", "rectangular"] = "hexagonal",
@@ -152,6 +156,8 @@ def analyze(
         "prototypes": None if prototypes is None or isinstance(prototypes, str | os.PathLike) else list(prototypes),
         "map": map_options(map_size, lattice, init, training, metric),
         "split_by": split_by,
+        "keep_all": bool(keep_all),
+        "adjust_for": adjust_for,
     }
     if isinstance(data, Corpus) and (reading or client is not None):
         raise SettingsError("a Dask client and the options for reading need paths, not a corpus that is read already")

@@ -14,7 +14,7 @@ use crate::corpus::{Samples, shape_arrays};
 use crate::runtime::{raised, run};
 use crate::som::Map;
 
-/// The writers, and each column's name with an array or a list of text.
+/// The first column's values, and each other column's name with an array or a list of text.
 type Table<'py> = (Vec<String>, Vec<(String, Bound<'py, PyAny>)>);
 /// Its line of `prototypes.jsonl` is given apart; this is its strokes and its figure.
 type Drawn<'py> = (Vec<Bound<'py, PyArray2<f32>>>, String);
@@ -56,7 +56,7 @@ impl Study {
             Values::Text(texts) => Ok((name, texts.into_bound_py_any(py)?)),
         };
         Ok(Some((
-            table.writers.iter().map(ToString::to_string).collect(),
+            table.keys.1.iter().map(ToString::to_string).collect(),
             table.columns.into_iter().map(column).collect::<PyResult<_>>()?,
         )))
     }

@@ -42,8 +42,8 @@ export async function visit(address, use, options = {}) {
   }
 }
 
-export async function downloaded(page, buttonName, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: buttonName }).click()]);
+export async function downloaded(within, buttonName, name, page = within) {
+  const [download] = await Promise.all([page.waitForEvent("download"), within.getByRole("button", { name: buttonName }).click()]);
   await download.saveAs(join(folder, name));
   return name;
 }

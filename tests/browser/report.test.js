@@ -58,23 +58,55 @@ test("a writer is found by search, shows their hand, and has a link", async () =
     await heading(page, "Class “g”");
   });
   await visit(link, (page) => heading(page, "synthetic-007"));
-  await visit(`${report()}#writer=9999`, (page) => heading(page, "Explore"));
+  await visit(`${report()}#writer=9999`, (page) => heading(page, "Not in this report"));
+  await visit(`${report()}#prototype=a%231&sample=gone`, (page) => heading(page, "Not in this report"));
 });
 
-test("map and tree take the colours of an attribute", () =>
+test("the arrows go through the results, which hold styles and need no accents", () =>
   visit(report(), async (page) => {
+    await page.locator("#search").fill("E#2");
+    await page.keyboard.press("Enter");
+    await heading(page, "Style E#2");
+    await page.locator("#search").fill("SYNTHÉTIC-01");
+    for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+    await heading(page, "synthetic-011");
+  }));
+
+test("an attribute's colours have the only key, stay in the address, print and can be saved", () =>
+  visit(report(), async (page) => {
+    const key = ["style: cursive", "style: mixed", "style: print"];
     await page.locator("#colour-by").selectOption({ label: "style" });
-    assert.deepEqual((await page.locator("#tree .legend span").allTextContents()).sort(), ["cursive", "mixed", "print"]);
+    await page.locator("#findings .mark").first().click();
+    await page.locator("#colour-by").selectOption({ label: "sex" });
+    await page.goBack();
+    await page.reload();
+    await heading(page, "Cluster 1");
+    const saved = readFileSync(join(folder, await downloaded(page.locator("#tree"), "Save as SVG", "tree.svg", page)), "utf8");
+    assert.ok(key.every((entry) => saved.includes(entry)) && !saved.includes("Cluster 1"));
+    await page.emulateMedia({ media: "print" });
+    assert.ok(await page.locator("#panel h2").isVisible());
     for (const figure of ["#map-characters", "#tree"]) {
+      assert.deepEqual((await page.locator(`${figure} .legend span`).allTextContents()).sort(), key);
+      assert.equal(await page.locator(`${figure} .cluster-key:visible`).count(), 0);
       const fills = await page.locator(`${figure} circle[data-writer]`).evaluateAll((dots) => dots.map((dot) => dot.style.fill));
       assert.equal(new Set(fills).size, 3);
     }
+  }));
+
+test("a class that is left without a prototype is named", () =>
+  visit(`${report()}#choose=7`, async (page) => {
+    while (await page.locator("#chooser [aria-pressed=true]").count()) await page.locator("#chooser [aria-pressed=true]").first().click();
+    assert.match(await page.locator("#chooser [role=status]").textContent(), /None is kept for “7”/);
+    inkstyle("analyze", "out/corpus.jsonl", "-o", "bare", "--prototypes", await downloaded(page, "Download the choice", "bare.txt"));
+    assert.match(jsonLines("bare/prototypes.jsonl").map(({ label }) => label).join(""), /^[^7]+$/);
+    assert.match(readFileSync(join(folder, "bare/report.html"), "utf8"), /No prototype was chosen for 1 class/);
   }));
 
 test("prototypes can be chosen, downloaded and used", () =>
   visit(`${report()}#choose=7`, async (page) => {
     const [dropped, added] = await Promise.all(["true", "false"].map((state) => page.locator(`#chooser [aria-pressed=${state}]`).first().getAttribute("title")));
     for (const id of [dropped, added]) await page.getByTitle(id, { exact: true }).click();
+    await page.reload();
     assert.match(await page.locator("#chooser table").first().textContent(), /Davies-Bouldin.*MinSwap.*Calinski-Harabasz/);
     inkstyle("analyze", "out/corpus.jsonl", "-o", "chosen", "--prototypes", await downloaded(page, "Download the choice", "choice.txt"));
     const [before, afterwards] = ["out", "chosen"].map((results) => jsonLines(`${results}/prototypes.jsonl`).map(({ id }) => id));
@@ -101,13 +133,16 @@ test("markup in names stays text", async () => {
 
 test("the figures show without JavaScript", () =>
   visit(report(), async (page) => {
-    assert.equal(await page.locator("figure .card svg").count(), 10);
+    assert.equal(await page.locator("figure .card:has(svg)").count(), 10);
     assert.ok(await page.locator("#map-characters svg").first().isVisible());
     assert.ok(!(await page.locator("#search").isVisible()));
   }, { javaScriptEnabled: false }));
 
-test("a phone needs no sideways scrolling", () =>
-  visit(`${report()}#writer=0`, async (page) => {
+test("a phone needs no sideways scrolling, and shows a writer in the tree above the panel", () =>
+  visit(`${report()}#writer=synthetic-001`, async (page) => {
     await heading(page, "synthetic-001");
+    await page.getByRole("button", { name: "Show in the tree" }).click();
+    const [bar, dot, panel] = await Promise.all([".bar", "#tree circle.chosen", "#panel"].map((part) => page.locator(part).first().boundingBox()));
+    assert.ok(bar.height < dot.y && dot.y < panel.y, JSON.stringify([bar, dot, panel]));
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   }, { viewport: { width: 360, height: 700 }, colorScheme: "dark" }));

@@ -52,7 +52,8 @@ pub fn usual_value(name: &str, value: &str) -> Option<String> {
     let usual = match (name, plain_name(&value).as_str()) {
         _ if matches!(value.trim_matches('?'), "" | "-") => return None,
         ("country", "na") if value == "NA" => &value,
-        (_, "unknown" | "na" | "n_a" | "nan" | "null") | ("age", "0") => return None,
+        (_, "unknown" | "na" | "n_a" | "nan" | "null") => return None,
+        ("age", _) if number(&value.replace(',', ".")).is_some_and(|age| age <= 0.0) => return None,
         ("sex", "m" | "male" | "man" | "boy") => "male",
         ("sex", "f" | "w" | "female" | "woman" | "girl") => "female",
         ("hand", "l" | "lh" | "left" | "left_handed" | "lefthanded" | "left_hand") => "left",

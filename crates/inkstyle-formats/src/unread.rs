@@ -44,8 +44,9 @@ pub fn is_own_result(head: &str, extension: &str) -> bool {
         || extension == "nwk"
         || has_all(first_line, &["best_match_of", "found_by"])
         || has_all(first_line, &["finding", "id"])
+        || has_all(first_line, &["set_aside", "id"])
         || has_all(head, &["writers", "skipped", "synthetic", "settings"])
-        || ["a,b,r,writers,both,"].iter().any(|header| first_line.starts_with(header))
+        || first_line.starts_with("a,b,r,writers,both,")
 }
 
 /// Why a file of no known format is passed over, or its fault if it looks like data.

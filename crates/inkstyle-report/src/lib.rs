@@ -5,6 +5,7 @@ pub mod audit;
 pub mod draw;
 pub mod evidence;
 pub mod figures;
+mod links;
 pub mod results;
 mod script;
 pub mod sheet;

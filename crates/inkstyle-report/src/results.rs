@@ -16,6 +16,7 @@ pub const CORPUS: &str = "corpus.jsonl";
 const MODEL: &str = "model.inkstyle";
 const SUMMARY: &str = "summary.json";
 const PROTOTYPES: &str = "prototypes.jsonl";
+pub(crate) const SET_ASIDE: &str = "set-aside.jsonl";
 const TREE: &str = "dendrogram.nwk";
 
 /// What nearly every study writes.
@@ -39,6 +40,9 @@ pub fn each<E>(
     }
     if study.characters.is_some() {
         take(PROTOTYPES, &|out| tables::write_prototypes(study, out))?;
+    }
+    if let Some(part) = study.characters.as_ref().filter(|part| !part.set_aside.is_empty()) {
+        take(SET_ASIDE, &|out| tables::write_set_aside(&part.set_aside, out))?;
     }
     if let Some(text) = study.text.as_ref().filter(|text| !text.analysis.test.writers.is_empty()) {
         take(TREE, &|out| writeln!(out, "{}", text.analysis.test.dendrogram.newick().trim_end()))?;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use inkstyle_core::allographs::{Flaw, SetAside};
 use inkstyle_core::study::{Study, Table, Values};
 use inkstyle_formats::{byte_order_mark, spreadsheet_cell};
 use rayon::prelude::*;
@@ -10,9 +11,9 @@ use serde_json::json;
 /// Writes CSV in which a missing value is an empty cell, and text stays text in a spreadsheet.
 pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let names = table.columns.iter().map(|(name, _)| spreadsheet_cell(name));
-    let header = std::iter::once("writer".into()).chain(names).collect::<Vec<_>>().join(",");
-    let line = |(row, writer): (usize, &std::sync::Arc<str>)| {
-        let mut line = spreadsheet_cell(writer).into_bytes();
+    let header = std::iter::once(table.keys.0.into()).chain(names).collect::<Vec<_>>().join(",");
+    let line = |(row, key): (usize, &std::sync::Arc<str>)| {
+        let mut line = spreadsheet_cell(key).into_bytes();
         for (_, values) in &table.columns {
             line.push(b',');
             match values {
@@ -27,9 +28,25 @@ pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
         line.push(b'\n');
         Ok(line)
     };
-    let lines = table.writers.par_iter().enumerate().map(line).collect::<io::Result<Vec<_>>>()?;
+    let lines = table.keys.1.par_iter().enumerate().map(line).collect::<io::Result<Vec<_>>>()?;
     writeln!(out, "{}{header}", byte_order_mark(header.is_ascii() && lines.iter().all(|line| line.is_ascii())))?;
     lines.iter().try_for_each(|line| out.write_all(line))
+}
+
+/// Writes the samples that were set aside as JSON Lines, which serve as a list of ids to leave out.
+pub fn write_set_aside(samples: &[SetAside], out: &mut dyn Write) -> io::Result<()> {
+    for SetAside { label, example, flaw, .. } in samples {
+        let (why, looks_like) = match flaw {
+            Flaw::Fragment => ("fragment", None),
+            Flaw::OtherClass(other) => ("other-class", Some(other)),
+        };
+        writeln!(
+            out,
+            "{}",
+            json!({"id": example.id, "writer": example.writer, "label": label, "set_aside": why, "looks_like": looks_like})
+        )?;
+    }
+    Ok(())
 }
 
 /// Writes the prototypes as JSON Lines ink, each with its origin and its users.
@@ -48,6 +65,7 @@ pub fn write_prototypes(study: &Study, out: &mut dyn Write) -> io::Result<()> {
             "kind": "character",
             "origin": Some(&example.origin).filter(|origin| !origin.file.is_empty()),
             "users": part.users[at],
+            "writers": part.adopters[at],
             "best_match_of": prototype.samples,
             "found_by": prototype.found_by.iter().map(|algorithm| algorithm.name()).collect::<Vec<_>>(),
             "strokes": example.shape.strokes().map(rounded).collect::<Vec<_>>(),

@@ -79,7 +79,8 @@ macro_rules! saved {
     };
 }
 
-saved!(Model, version 1);
+// In version 1 a writer's cluster is their unit's, and no map is adjusted for an attribute.
+saved!(Model, version 2);
 saved!(
     Gallery,
     version 2,

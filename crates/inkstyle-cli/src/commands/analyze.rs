@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use inkstyle_core::Progress;
-use inkstyle_core::base::{counted, with_commas};
+
 use inkstyle_core::ink::{Corpus, SplitBy};
 use inkstyle_core::som::{Metric, Start, Topology, Updates};
-use inkstyle_core::study::{self, MapOptions, MapSummary, Settings, Study, Summary};
+use inkstyle_core::study::{self, MapOptions, Settings, Study};
+use inkstyle_report::atlas::findings::{self, Finding};
 use inkstyle_report::results;
 use inkstyle_storage::ResultsFolder;
 
@@ -38,6 +39,12 @@ pub struct Method {
     /// Take the samples whose ids this file lists as the prototypes; the report makes such a file
     #[arg(long, value_name = "FILE")]
     prototypes: Option<PathBuf>,
+    /// Analyse every character; by default, fragments and those that plainly are another class are set aside
+    #[arg(long)]
+    keep_all: bool,
+    /// Take this attribute's effect out of the maps, such as that of the data's source
+    #[arg(long, value_name = "ATTRIBUTE")]
+    adjust_for: Option<String>,
     /// Take a writer's two halves from two sittings or tasks, not from odd and even words
     #[arg(long, value_name = "FIELD", value_parser = choice::<SplitBy>())]
     split_by: Option<SplitBy>,
@@ -77,6 +84,8 @@ impl Method {
             seed: context.seed,
             style_distance: self.style_distance,
             prototypes: self.prototypes.as_deref().map(inkstyle_formats::read_ids).transpose()?,
+            keep_all: self.keep_all,
+            adjust_for: self.adjust_for.clone(),
             map,
             split_by: self.split_by,
         };
@@ -117,45 +126,14 @@ pub fn analyze(
     terminal.begin("Writing the results", 1);
     results::save(&study, folder)?;
     study.gaps.iter().for_each(|gap| terminal.note(format_args!("note: {}", worded(gap))));
-    let summary = study.summary();
     if context.json {
-        return Ok(terminal.json_lines([summary])?);
+        return Ok(terminal.json_lines([study.summary()])?);
     }
-    let mut rows = described(&summary);
-    rows.push(("Report", output.join(results::REPORT).display().to_string()));
-    Ok(terminal.table(&[], rows.into_iter().map(|(name, value)| vec![name.to_owned(), value]))?)
-}
-
-fn described(summary: &Summary) -> Vec<(&'static str, String)> {
-    let map = |map: &MapSummary| {
-        let (rows, columns, clusters) = (map.rows, map.columns, counted(map.clusters, "cluster"));
-        ("  Map", format!("{rows} x {columns}, {clusters}, topographic error {:.3}", map.topographic_error))
-    };
-    let mut rows =
-        vec![("Writers", with_commas(summary.writers) + if summary.synthetic { " (synthetic)" } else { "" })];
-    if let Some(part) = &summary.characters {
-        rows.push(("Characters", format!("{} in {}", with_commas(part.samples), counted(part.classes, "class"))));
-        rows.push((
-            "  Styles",
-            format!(
-                "{}, of which {} have more than one user",
-                with_commas(part.prototypes),
-                with_commas(part.shared_prototypes)
-            ),
-        ));
-        rows.extend(part.map.iter().map(map));
+    if study.is_synthetic() {
+        terminal.line("This ink is synthetic: a program made it.")?;
     }
-    if let Some(part) = &summary.text {
-        rows.push(("Text", format!("{}, {}", counted(part.samples, "sample"), counted(part.strokes, "stroke"))));
-        if part.writers_tested > 0 {
-            rows.push(("  Halves joined first", format!("{} of {}", part.halves_paired, part.writers_tested)));
-            rows.push((
-                "  Named by discriminants",
-                format!("{} of {}", part.discriminant_correct, part.writers_tested),
-            ));
-        }
-        rows.extend(part.map.iter().map(map));
+    for Finding { lead, detail, .. } in findings::about_style(&study) {
+        terminal.line(format!("- {}", format!("{lead} {detail}").trim()))?;
     }
-    rows.extend((summary.skipped > 0).then(|| ("Skipped", with_commas(summary.skipped))));
-    rows
+    Ok(terminal.line(format_args!("The report is {}", output.join(results::REPORT).display()))?)
 }

@@ -47,6 +47,12 @@ pub struct PrototypeCandidate {
 }
 
 impl Offer {
+    pub(super) fn add(&mut self, candidate: PrototypeCandidate) {
+        if self.candidates.iter().all(|other| other.example.id != candidate.example.id) {
+            self.candidates.push(candidate);
+        }
+    }
+
     pub(super) fn new(group: &Group<'_>, clustered: &Clustered, kept: usize) -> Self {
         let mut offered: BTreeMap<usize, (Vec<Algorithm>, usize)> = BTreeMap::new();
         let mut curves = Vec::new();

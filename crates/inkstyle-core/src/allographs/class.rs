@@ -24,6 +24,12 @@ impl<'a> Class<'a> {
         classes.into_iter().map(|(label, samples)| Self { label: label.clone(), samples }).collect()
     }
 
+    /// The same without the samples at some places, which must be sorted.
+    pub fn without(&self, places: &[usize]) -> Self {
+        let kept = (0..self.samples.len()).filter(|place| places.binary_search(place).is_err());
+        Self { label: self.label.clone(), samples: kept.map(|place| self.samples[place]).collect() }
+    }
+
     /// Each sample, prepared for the distance.
     pub fn shapes(&self) -> Vec<Shape> {
         self.samples.par_iter().map(|sample| Shape::of(&sample.ink)).collect()

@@ -18,7 +18,7 @@ use crate::ink::Shape;
 pub struct ClassPrototypes {
     /// The class.
     pub label: Arc<str>,
-    /// The prototypes, most used first.
+    /// The prototypes, those with most writers first.
     pub prototypes: Vec<Prototype>,
     /// D from each sample to its best prototype, without the prototypes themselves and samples that have none.
     pub best_distances: Vec<f32>,
@@ -42,7 +42,7 @@ impl ClassPrototypes {
             offers.push(outcome.offer);
             progress.step(members.len() as u64)?;
         }
-        prototypes.sort_by_key(|prototype| std::cmp::Reverse(prototype.samples));
+        prototypes.sort_by_key(|prototype| std::cmp::Reverse((prototype.writers, prototype.samples)));
         for (number, prototype) in (1..).zip(&mut prototypes) {
             prototype.name = format!("{}#{number}", class.label);
         }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Example;
-use super::candidates::Offer;
+use super::candidates::{Offer, PrototypeCandidate};
 use super::clustering::Algorithm;
 use super::group::{Clustered, Group};
 use crate::base::{Error, Progress, Result, seeded};
@@ -58,7 +58,7 @@ impl Selection {
 /// One way of writing a class.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prototype {
-    /// The class and its number within it, such as `a#3`; numbers go by how many samples it matches best.
+    /// The class and its number within it, such as `a#3`; numbers go by how many writers use it.
     pub name: String,
     /// The sample that stands for the style.
     pub example: Example,
@@ -66,6 +66,8 @@ pub struct Prototype {
     pub found_by: Vec<Algorithm>,
     /// How many samples it matches best.
     pub samples: usize,
+    /// How many writers those have.
+    pub writers: usize,
 }
 
 pub(super) struct Outcome {
@@ -102,34 +104,49 @@ impl Group<'_> {
             let later = (round > 0).then(|| cluster(&far, round)).transpose()?;
             let clustered = later.as_ref().unwrap_or(&first);
             let (pool, whole) = (clustered.pool(), clustered.samples.len() == far.len());
-            let found: Vec<(usize, Vec<Algorithm>)> = if let Some(ids) = &selection.by_hand {
-                let found_by = |sample| pool.iter().find(|(centre, _)| clustered.samples[**centre] == sample);
-                let wanted = self.members.iter().filter(|&&sample| ids.contains(&self.class.samples[sample].id));
-                wanted.map(|&sample| (sample, found_by(sample).map_or(Vec::new(), |(_, by)| by.clone()))).collect()
-            } else {
-                let share = (self.support * clustered.samples.len()).div_ceil(far.len());
-                let support = if whole { share } else { share.max(LEAST_DRAWN_SUPPORT) };
-                let so_far = clustered.samples.iter().map(|&sample| nearest[sample].1).collect();
-                let mut centres = cover(&clustered.distances, pool.keys().copied(), so_far, gap, support);
-                if centres.is_empty() && round == 0 && self.must_have_one {
-                    centres.extend(clustered.levels[0].last().map(|level| level.centres[0]));
-                }
-                centres.into_iter().map(|centre| (clustered.samples[centre], pool[&centre].clone())).collect()
-            };
+            let share = (self.support * clustered.samples.len()).div_ceil(far.len());
+            let support = if whole { share } else { share.max(LEAST_DRAWN_SUPPORT) };
+            let so_far = clustered.samples.iter().map(|&sample| nearest[sample].1).collect();
+            let mut centres = cover(&clustered.distances, pool.keys().copied(), so_far, gap, support);
+            if centres.is_empty() && round == 0 && self.must_have_one {
+                centres.extend(clustered.levels[0].last().map(|level| level.centres[0]));
+            }
+            let found =
+                Vec::from_iter(centres.into_iter().map(|centre| (clustered.samples[centre], pool[&centre].clone())));
             self.assign(found.iter().map(|&(sample, _)| sample).collect(), &mut nearest);
             far.retain(|&sample| nearest[sample].1 >= gap);
-            let done = whole || found.is_empty() || far.len() < self.support || selection.by_hand.is_some();
+            let done = whole || found.is_empty() || far.len() < self.support;
             chosen.extend(found);
             if done {
                 break;
             }
         }
-        let offer = Offer::new(self, &first, chosen.len());
-        let prototype = |(sample, found_by): (usize, Vec<Algorithm>)| Prototype {
-            name: String::new(),
-            example: self.example(sample),
-            found_by,
-            samples: self.members.iter().filter(|&&member| nearest[member].0 == sample).count(),
+        let served = |nearest: &[(usize, f32)], prototype: usize| {
+            Vec::from_iter(self.members.iter().copied().filter(|&member| nearest[member].0 == prototype))
+        };
+        let mut offer = Offer::new(self, &first, chosen.len());
+        if let Some(ids) = &selection.by_hand {
+            // The automatic choice stays on offer, so that a prototype which was dropped can be taken back.
+            for (sample, found_by) in &chosen {
+                offer.add(PrototypeCandidate {
+                    example: self.example(*sample),
+                    found_by: found_by.clone(),
+                    cluster_size: served(&nearest, *sample).len(),
+                });
+            }
+            let centres = first.pool().into_iter().map(|(centre, found_by)| (first.samples[centre], found_by));
+            let mut found_by: BTreeMap<usize, Vec<Algorithm>> = centres.chain(chosen).collect();
+            let wanted = Vec::from_iter(
+                self.members.iter().copied().filter(|&sample| ids.contains(&self.class.samples[sample].id)),
+            );
+            chosen = wanted.iter().map(|&sample| (sample, found_by.remove(&sample).unwrap_or_default())).collect();
+            nearest.fill((usize::MAX, f32::INFINITY));
+            self.assign(wanted, &mut nearest);
+        }
+        let prototype = |(sample, found_by): (usize, Vec<Algorithm>)| {
+            let served = served(&nearest, sample);
+            let writers = BTreeSet::from_iter(served.iter().map(|&member| &self.class.samples[member].writer)).len();
+            Prototype { name: String::new(), example: self.example(sample), found_by, samples: served.len(), writers }
         };
         let best_distances = self.members.iter().map(|&sample| nearest[sample].1).filter(|d| d.is_normal()).collect();
         Ok(Outcome { prototypes: chosen.into_iter().map(prototype).collect(), best_distances, offer })

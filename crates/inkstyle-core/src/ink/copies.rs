@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Fingerprint, Fingerprinted, Sample, Samples};
+use super::{Fingerprint, Fingerprinted, Ink, Sample, Samples};
 use crate::base::grouped;
 
 /// A test for samples in turn: whether each is other than a copy of an earlier one. A copy would pass for proof of a
@@ -17,8 +17,8 @@ pub(crate) fn first_of_its_ink() -> impl FnMut(&&Sample) -> bool {
     }
 }
 
-pub(crate) struct Copies<'a> {
-    pub samples: Vec<&'a Sample>,
+pub(crate) struct Copies<'a, I = Ink> {
+    pub samples: Vec<&'a Sample<I>>,
     /// For each sample, its original: at first, the first of its kind with its ink.
     pub originals: Vec<usize>,
     fingerprints: Vec<Fingerprint>,
@@ -28,7 +28,13 @@ pub(crate) struct Copies<'a> {
 
 impl<'a> Copies<'a> {
     pub fn find(samples: impl Samples<'a>) -> Self {
-        let (samples, mut seen) = (samples.listed(), HashMap::new());
+        Self::among(samples.listed())
+    }
+}
+
+impl<'a, I: Fingerprinted + Sync> Copies<'a, I> {
+    pub fn among(samples: Vec<&'a Sample<I>>) -> Self {
+        let mut seen = HashMap::new();
         let fingerprints: Vec<_> = samples.par_iter().map(|sample| sample.ink.fingerprint()).collect();
         let first = |index: usize| *seen.entry((samples[index].kind, fingerprints[index])).or_insert(index);
         let originals = (0..samples.len()).map(first).collect();
@@ -91,7 +97,7 @@ impl<'a> Copies<'a> {
     }
 
     /// The samples without their copies.
-    pub fn distinct(&self) -> Vec<&'a Sample> {
+    pub fn distinct(&self) -> Vec<&'a Sample<I>> {
         (0..self.samples.len()).filter(|&at| self.originals[at] == at).map(|at| self.samples[at]).collect()
     }
 }

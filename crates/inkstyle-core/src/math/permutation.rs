@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use crate::base::Random;
 use crate::math::Matrix;
 
-const PERMUTATIONS: usize = 1999;
+pub(crate) const PERMUTATIONS: usize = 1999;
 
 /// How groups of rows differ.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -79,13 +79,15 @@ impl<'a> Covariance<'a> {
     }
 }
 
-/// Each row's coordinates along the first `count` principal axes. Nothing may be missing.
-pub(crate) fn principal_coordinates(data: &Matrix, count: usize) -> Matrix {
-    let mut centred = data.clone();
-    centred.add_to_rows(-1.0, &data.column_means());
+/// The coordinates of `rows` along the first `count` principal axes of `data`. Nothing may be missing.
+pub(crate) fn principal_coordinates(data: &Matrix, rows: &Matrix, count: usize) -> Matrix {
+    let (mut centred, means) = (data.clone(), data.column_means());
+    centred.add_to_rows(-1.0, &means);
     let mut axes = Covariance::of(&centred).principal_axes(count);
     (0..count).for_each(|axis| normalise(axes.row_mut(axis)));
-    centred.dot_rows(&axes)
+    let mut coordinates = rows.dot_rows(&axes);
+    coordinates.add_to_rows(-1.0, Matrix::new(1, means.len(), means).dot_rows(&axes).values());
+    coordinates
 }
 
 /// All principal axes of centred rows, one a row, each divided by its standard deviation to the power `strength`:

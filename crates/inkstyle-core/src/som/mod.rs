@@ -1,7 +1,7 @@
 //! Self-organizing maps in SOM Toolbox's conventions, for any numeric data with NaN for missing values.
 
 mod batch;
-mod clusters;
+
 mod lattice;
 mod map;
 mod search;
@@ -14,7 +14,6 @@ mod tests;
 mod tracking;
 mod train;
 
-pub use clusters::MapClusters;
 pub use lattice::{Lattice, Topology};
 pub(crate) use map::is_known;
 pub use map::{Map, Quality};

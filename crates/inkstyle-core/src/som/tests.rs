@@ -139,7 +139,7 @@ fn degenerate_data_gives_finite_results_with_every_option() {
                     let map = settings.train(&data, &Silent).unwrap();
                     assert!(map.quality(&data).quantization_error.is_finite());
                     assert!(map.u_matrix().values().iter().all(|height| height.is_finite()));
-                    assert_eq!(MapClusters::find(&map, &map.winners(&data), &map.completed(&data)).count, 1);
+                    assert!(map.completed(&data).values().iter().all(|value| value.is_finite()));
                 }
             }
         }
@@ -147,14 +147,12 @@ fn degenerate_data_gives_finite_results_with_every_option() {
 }
 
 #[test]
-fn either_training_finds_planted_clusters() {
+fn either_training_keeps_planted_clusters_apart() {
     let noise = gaussian(120, &[0.3; 8]);
     let data = Matrix::from_fn(120, 8, |row, column| noise[(row, column)] + if column == row % 5 { 3.0 } else { 0.0 });
     for training in [Updates::Batch, Updates::Sequential(Neighbourhood::Gaussian)] {
         let map = MapSettings { training, ..MapSettings::new(Lattice::hexagonal(8, 5)) }.train(&data, &Silent).unwrap();
-        let clusters = MapClusters::find(&map, &map.winners(&data), &data);
-        let found: Vec<usize> = map.winners(&data).iter().map(|&unit| clusters.of_unit[unit]).collect();
-        assert_eq!(clusters.count, 5);
-        assert!((5..120).all(|row| found[row] == found[row - 5]));
+        let units = map.winners(&data);
+        assert!((0..120).all(|row| (0..row).all(|other| units[row] != units[other] || row % 5 == other % 5)));
     }
 }

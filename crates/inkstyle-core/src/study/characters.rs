@@ -1,8 +1,9 @@
 //! Vuori's paper from start to end.
 
-use super::{Settings, Task, Workers, WriterMap};
-use crate::allographs::{ClassPrototypes, ClassScores, Prototype, Related, Similarity, StyleVectors};
-use crate::base::{Message, Progress, Result, Setting, counted};
+use super::cohort::Cohort;
+use super::{Outcome, Settings, Task, Workers, WriterMap};
+use crate::allographs::{ClassPrototypes, ClassScores, Correlations, Prototype, SetAside, Similarity, StyleVectors};
+use crate::base::{Message, Progress, Result, Setting, counted, grouped, some_of};
 
 /// The paper looks further at the component planes with at least this range.
 const WIDE_PLANE: f32 = 0.3;
@@ -10,6 +11,8 @@ const WIDE_PLANE: f32 = 0.3;
 /// The styles of a corpus's characters, and the map of their writers. Prototypes are numbered class after class.
 #[derive(Clone, Debug)]
 pub struct CharacterStudy {
+    /// The samples that were set aside before all else, class after class.
+    pub set_aside: Vec<SetAside>,
     /// Each class's prototypes.
     pub classes: Vec<ClassPrototypes>,
     /// How each class's writers stand to them.
@@ -26,26 +29,47 @@ pub struct CharacterStudy {
     pub adopters: Vec<usize>,
     /// The prototypes with more than one user: the components of the map.
     pub shared: Vec<usize>,
-    /// For each prototype, those that go with it and those that it excludes.
-    pub related: Vec<Related>,
+    /// The styles of different classes that go together, and those that exclude each other.
+    pub correlations: Correlations,
     /// The map, if enough writers share styles.
     pub map: Option<WriterMap>,
 }
 
 impl CharacterStudy {
-    pub(super) fn run(workers: &dyn Workers, settings: &Settings, progress: &dyn Progress) -> Result<Self> {
-        let classes = workers.run(&Task::Select(settings.selection()), progress)?.prototypes;
+    pub(super) fn run(
+        workers: &dyn Workers,
+        cohort: &Cohort,
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let specimens = (!settings.keep_all)
+            .then(|| workers.run(&Task::Survey, progress))
+            .transpose()?
+            .map(|found| found.specimens);
+        let Outcome { set_aside, prototypes: classes, .. } =
+            workers.run(&Task::Select(settings.selection(), specimens), progress)?;
         let best_distances = classes.iter().flat_map(|class| &class.best_distances).copied().collect();
         let similarity = Similarity::fit(best_distances, settings.paper.then_some(0.5));
-        let shapes = classes.iter().map(|class| (class.label.clone(), class.shapes())).collect();
+        let mut unwanted = grouped(set_aside.iter().map(|sample| (&sample.label, sample.place)));
+        let shapes = classes
+            .iter()
+            .map(|class| (class.label.clone(), (class.shapes(), unwanted.remove(&class.label).unwrap_or_default())))
+            .collect();
         let scores = workers.run(&Task::Score(shapes, similarity), progress)?.scores;
         let styles = StyleVectors::new(&scores);
         let shared = styles.shared();
-        let map = WriterMap::train(&styles.writers, &styles.similarities.select_columns(&shared), settings, progress)?;
+
         let class_of: Vec<usize> =
             classes.iter().enumerate().flat_map(|(at, class)| vec![at; class.prototypes.len()]).collect();
-        let related = Related::find(&styles, &class_of);
+        let (vectors, class_of_component) =
+            (styles.similarities.select_columns(&shared), Vec::from_iter(shared.iter().map(|&at| class_of[at])));
+        let map = WriterMap::train(&styles.writers, &vectors, Some(&class_of_component), cohort, settings, progress)?;
+        let people = styles.writers.iter().zip(cohort.sources(&styles.writers));
+        let sources =
+            Vec::from_iter(people.map(|(id, source)| Some(source).filter(|_| !cohort.second_ids.contains(id))));
+        let correlations = Correlations::find(&styles, &class_of, &sources, settings.seed, progress)?;
         Ok(Self {
+            set_aside,
             classes,
             scores,
             similarity,
@@ -54,7 +78,7 @@ impl CharacterStudy {
             adopters: styles.adopters(),
             styles,
             shared,
-            related,
+            correlations,
             map,
         })
     }
@@ -64,9 +88,14 @@ impl CharacterStudy {
         self.classes.iter().flat_map(|class| &class.prototypes).collect()
     }
 
-    /// The number of characters analysed.
+    /// The number of labelled characters, with those set aside.
     pub fn samples(&self) -> usize {
-        self.scores.iter().map(|class| class.summed.len()).sum()
+        self.scores.iter().map(|class| class.summed.len()).sum::<usize>() + self.set_aside.len()
+    }
+
+    /// The number of styles that match a sample best for more than one writer.
+    pub fn styles_with_several_writers(&self) -> usize {
+        self.adopters.iter().filter(|&&writers| writers > 1).count()
     }
 
     /// The map's components, widest range first, and how many of them the paper would call wide.
@@ -93,6 +122,19 @@ impl CharacterStudy {
     pub(super) fn gaps(&self) -> Vec<Message> {
         let writers = self.styles.writers.len();
         let mut gaps = Vec::new();
+        let bare = Vec::from_iter(
+            self.classes.iter().filter(|class| class.prototypes.is_empty()).map(|class| format!("“{}”", class.label)),
+        );
+        if !bare.is_empty() {
+            gaps.push(
+                format!(
+                    "No prototype was chosen for {}, which the analysis therefore leaves out: {}",
+                    counted(bare.len(), "class"),
+                    some_of(&bare)
+                )
+                .into(),
+            );
+        }
         if !self.similarity.is_fitted {
             gaps.push("Too few characters share a style to fit the similarity, so a usual scale was taken".into());
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::adjustment::Adjustment;
 use super::writer_map::NEAREST;
 use super::{CharacterStudy, Study, WriterMap};
 use crate::allographs::{ClassScores, Similarity, StyleVectors};
@@ -45,6 +46,10 @@ struct Chart {
     cluster_of_unit: Vec<usize>,
     writers: Vec<Arc<str>>,
     vectors: Matrix,
+    #[serde(default)]
+    cluster_of_writer: Vec<usize>,
+    #[serde(default)]
+    adjustment: Option<Adjustment>,
 }
 
 /// A place on one map. Rows and columns count from 0, and clusters from 1.
@@ -54,7 +59,7 @@ pub struct Spot {
     pub row: usize,
     /// The best unit's column.
     pub column: usize,
-    /// The unit's cluster.
+    /// The cluster of the most alike writer.
     pub cluster: usize,
     /// The study's most alike writers, nearest first.
     pub nearest: Vec<Arc<str>>,
@@ -103,12 +108,18 @@ impl Model {
     pub fn check(&self) -> Result<(), String> {
         self.alphabet.iter().try_for_each(Alphabet::check)?;
         let fits = |chart: &Option<Chart>, components: Option<usize>| {
-            chart.as_ref().is_none_or(|Chart { map, cluster_of_unit, writers, vectors }| {
-                [map.codebook().columns(), vectors.columns()].map(Some) == [components; 2]
-                    && cluster_of_unit.len() == map.lattice().units()
-                    && cluster_of_unit.iter().all(|&cluster| cluster < cluster_of_unit.len())
-                    && (1..=vectors.rows()).last() == Some(writers.len())
-            })
+            chart.as_ref().is_none_or(
+                |Chart { map, cluster_of_unit, writers, vectors, cluster_of_writer, adjustment }| {
+                    [map.codebook().columns(), vectors.columns()].map(Some) == [components; 2]
+                        && cluster_of_unit.len() == map.lattice().units()
+                        && cluster_of_unit
+                            .iter()
+                            .chain(cluster_of_writer)
+                            .all(|&cluster| cluster < cluster_of_unit.len() + writers.len())
+                        && adjustment.iter().all(|adjustment| adjustment.fits(vectors))
+                        && (1..=vectors.rows()).last() == Some(writers.len())
+                },
+            )
         };
         let numbered =
             |styles: &Styles| styles.shared.iter().all(|&at| at < styles.classes.values().map(Vec::len).sum());
@@ -227,17 +238,26 @@ impl Chart {
     fn new(map: &WriterMap) -> Self {
         Self {
             map: map.map.clone(),
-            cluster_of_unit: map.clusters.of_unit.clone(),
+            cluster_of_unit: map.cluster_of_unit.clone(),
+            cluster_of_writer: map.structure.of_writer.clone(),
+            adjustment: map.adjustment.clone(),
             writers: map.writers.clone(),
             vectors: map.vectors.clone(),
         }
     }
 
     fn spots(&self, vectors: &Matrix) -> Vec<Spot> {
+        let vectors = &mut vectors.clone();
+        self.adjustment.iter().for_each(|adjustment| adjustment.take_out_of_new(vectors, &self.vectors));
         let spot = |(unit, alike): (usize, [usize; NEAREST])| {
             let (row, column) = self.map.lattice().cell(unit);
             let nearest = alike.iter().take(self.writers.len()).map(|&other| self.writers[other].clone()).collect();
-            Spot { row, column, cluster: self.cluster_of_unit[unit] + 1, nearest }
+            Spot {
+                row,
+                column,
+                cluster: self.cluster_of_writer.get(alike[0]).unwrap_or(&self.cluster_of_unit[unit]) + 1,
+                nearest,
+            }
         };
         self.map.winners(vectors).into_iter().zip(most_alike(vectors, &self.vectors)).map(spot).collect()
     }

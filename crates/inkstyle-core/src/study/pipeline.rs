@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::attribute_tests::test_all;
+use super::cohort::Cohort;
 use super::{Census, CharacterStudy, Settings, Shard, TextStudy, Trait, Workers, WriterMap};
-use crate::base::{Error, Message, Problem, Progress, Result, Setting, counted};
-use crate::ink::{Attributes, Corpus, Kind};
+use crate::base::{Message, Problem, Progress, Result, Setting, counted};
+use crate::ink::{Attributes, Corpus, Fingerprinted, Kind};
 
 /// Everything that `analyze` finds.
 #[derive(Clone, Debug)]
@@ -44,25 +45,24 @@ impl Study {
     }
 
     /// The same for a corpus whose ink is with some `workers`.
-    pub fn run_on<I>(
+    pub fn run_on<I: Fingerprinted + Sync>(
         corpus: &Corpus<I>,
         workers: &dyn Workers,
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Self> {
         settings.check_against(corpus)?;
-        let census = Census::of(&corpus.samples);
-        if census.writers.is_empty() {
-            return Err(Error::TooLittleData("there are no samples to analyse".into()));
-        }
+        let cohort = Cohort::of(corpus, settings)?;
         let has_classes = corpus.samples.iter().any(|sample| sample.class().is_some());
-        let mut characters = has_classes.then(|| CharacterStudy::run(workers, settings, progress)).transpose()?;
+        let mut characters =
+            has_classes.then(|| CharacterStudy::run(workers, &cohort, settings, progress)).transpose()?;
         let has_text = corpus.samples.iter().any(|sample| sample.kind == Kind::Text);
-        let mut text = has_text.then(|| TextStudy::run(workers, settings, progress)).transpose()?;
-        let traits = Trait::all(&census, &corpus.attributes);
+        let mut text = has_text.then(|| TextStudy::run(workers, &cohort, settings, progress)).transpose()?;
+
         let maps =
             [characters.as_mut().and_then(|part| part.map.as_mut()), text.as_mut().and_then(|part| part.map.as_mut())];
-        test_all(maps, &census, &traits, settings.seed);
+        test_all(maps, &cohort, settings);
+        let Cohort { census, traits, .. } = cohort;
         let mut gaps = Vec::new();
         if census.unlabelled_characters > 0 {
             let count = counted(census.unlabelled_characters, "character");

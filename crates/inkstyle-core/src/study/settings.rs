@@ -24,6 +24,12 @@ pub struct Settings {
     pub style_distance: f64,
     /// The ids of the samples to take as prototypes, in place of the automatic choice.
     pub prototypes: Option<BTreeSet<String>>,
+    /// Analyse fragments, and samples that plainly are another class, like any other.
+    #[serde(default)]
+    pub keep_all: bool,
+    /// The attribute whose effect is taken out of the maps.
+    #[serde(default)]
+    pub adjust_for: Option<String>,
     /// The maps of writers.
     pub map: MapOptions,
     /// What the halves of a writer's words follow, if not odd and even.
@@ -48,7 +54,16 @@ pub struct MapOptions {
 impl Default for Settings {
     fn default() -> Self {
         let style_distance = Selection::default().style_distance;
-        Self { paper: false, seed: 0, style_distance, prototypes: None, map: MapOptions::default(), split_by: None }
+        Self {
+            paper: false,
+            seed: 0,
+            style_distance,
+            prototypes: None,
+            keep_all: false,
+            adjust_for: None,
+            map: MapOptions::default(),
+            split_by: None,
+        }
     }
 }
 

@@ -1,9 +1,10 @@
-//! A study's tables, one writer a row.
+//! A study's tables.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Study;
+use super::{CharacterStudy, Study};
+use crate::allographs::Correlation;
 use crate::math::Matrix;
 use crate::strokes::Alphabet;
 
@@ -16,13 +17,13 @@ pub enum Values {
     Text(Vec<Option<String>>),
 }
 
-/// Columns of values about writers.
+/// Columns of values about writers, or about pairs of styles.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// The file's stem, such as `style-vectors`.
     pub name: &'static str,
-    /// The writer of each row.
-    pub writers: Vec<Arc<str>>,
+    /// The name of the first column, and its values: the writers, or the first style of each pair.
+    pub keys: (&'static str, Vec<Arc<str>>),
     /// Each column's name and values.
     pub columns: Vec<(String, Values)>,
 }
@@ -35,12 +36,33 @@ impl Table {
         values: &Matrix,
     ) -> Self {
         let columns = names.enumerate().map(|(column, name)| (name, Values::Numbers(values.column(column).collect())));
-        Self { name, writers: writers.to_vec(), columns: columns.collect() }
+        Self { name, keys: ("writer", writers.to_vec()), columns: columns.collect() }
+    }
+
+    fn of_pairs(name: &'static str, pairs: &[Correlation], part: &CharacterStudy) -> Self {
+        let prototypes = part.prototypes();
+        let names =
+            |side: usize| pairs.iter().map(|pair| prototypes[pair.styles[side]].name.clone()).collect::<Vec<_>>();
+        let numbers = |value: fn(&Correlation) -> f32| Values::Numbers(pairs.iter().map(value).collect());
+        let columns = [
+            ("b", Values::Text(names(1).into_iter().map(Some).collect())),
+            ("r", numbers(|pair| pair.r() as f32)),
+            ("writers", numbers(|pair| pair.writers as f32)),
+            ("both", numbers(|pair| pair.both as f32)),
+            // Tables have five decimals, and a p is never 0.
+            ("p_adjusted", numbers(|pair| pair.p_adjusted.max(1e-5) as f32)),
+        ];
+        Self {
+            name,
+            keys: ("a", names(0).into_iter().map(Arc::from).collect()),
+            columns: columns.map(|(name, values)| (name.to_owned(), values)).into(),
+        }
     }
 }
 
 impl Study {
-    /// `writers`, then `style-vectors` and `style-usage` if there are characters, and `stroke-histograms` if text.
+    /// `writers`, then `style-vectors`, `style-usage`, `correlations` and `exclusions` if there are characters, and
+    /// `stroke-histograms` if text.
     pub fn tables(&self) -> Vec<Table> {
         let mut tables = vec![self.writers_table()];
         if let Some(part) = &self.characters {
@@ -58,6 +80,8 @@ impl Study {
                 prototypes.iter().map(|p| p.name.clone()),
                 &part.styles.usage,
             ));
+            tables.push(Table::of_pairs("correlations", &part.correlations.together, part));
+            tables.push(Table::of_pairs("exclusions", &part.correlations.apart, part));
         }
         if let Some(part) = &self.text {
             let writers = &part.analysis.writers;
@@ -101,10 +125,18 @@ impl Study {
             columns.push((format!("{prefix}nearest"), Values::Text(nearest.collect())));
         }
         for name in self.attributes.values().flat_map(|known| known.keys()).collect::<BTreeSet<_>>() {
-            let taken = name == "writer" || columns.iter().any(|(other, _)| other == name);
+            let taken = name == "writer"
+                || name.trim_start_matches("text_").starts_with("axis_")
+                || columns.iter().any(|(other, _)| other == name);
             let values = writers.iter().map(|writer| self.attributes.get(writer)?.get(name).cloned()).collect();
             columns.push((if taken { format!("given_{name}") } else { name.clone() }, Values::Text(values)));
         }
-        Table { name: "writers", writers: writers.clone(), columns }
+        for (map, prefix) in self.maps().into_iter().flatten().zip(["", "text_"]) {
+            for (number, axis) in (1..).zip(&map.axes) {
+                let places = writers.iter().map(|writer| map.row_of(writer).map_or(f32::NAN, |row| axis.places[row]));
+                columns.push((format!("{prefix}axis_{number}"), Values::Numbers(places.collect())));
+            }
+        }
+        Table { name: "writers", keys: ("writer", writers.clone()), columns }
     }
 }

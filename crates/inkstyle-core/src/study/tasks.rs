@@ -6,20 +6,24 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::allographs::{Class, ClassPrototypes, ClassScores, Selection, Similarity, select_prototypes};
+use crate::allographs::{
+    Class, ClassPrototypes, ClassScores, Selection, SetAside, Similarity, Specimens, select_prototypes, set_aside,
+};
 use crate::base::{Progress, Result};
 use crate::dtw::Targets;
 use crate::ink::{Kind, Sample, Samples, Shape};
 use crate::strokes::{Alphabet, StrokeSettings, WriterPart, WriterText};
 
-/// One step, for all classes or for all writers of text. Each fills one field of an [`Outcome`].
+/// One step, for all classes or for all writers of text. Each fills its part of an [`Outcome`].
 #[derive(Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Task {
-    /// Finds each class's prototypes.
-    Select(Selection),
-    /// Measures each class against its prototypes.
-    Score(BTreeMap<Arc<str>, Vec<Shape>>, Similarity),
+    /// Fetches some samples of each class.
+    Survey,
+    /// Finds each class's prototypes. Given the survey's specimens, it first sets the bad samples aside.
+    Select(Selection, Option<Vec<Specimens>>),
+    /// Measures each class against its prototypes, without the samples at some places in it.
+    Score(BTreeMap<Arc<str>, (Vec<Shape>, Vec<usize>)>, Similarity),
     /// Counts each writer's words.
     CountWords,
     /// Fetches some words, each named by its writer and its index among their words.
@@ -31,13 +35,15 @@ pub enum Task {
 impl Task {
     /// The kind of ink that it works on.
     pub fn kind(&self) -> Kind {
-        if matches!(self, Self::Select(_) | Self::Score(..)) { Kind::Character } else { Kind::Text }
+        if matches!(self, Self::Survey | Self::Select(..) | Self::Score(..)) { Kind::Character } else { Kind::Text }
     }
 }
 
 /// What a [`Task`] gives, in the order of the classes' labels or the writers' ids.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outcome {
+    pub(super) specimens: Vec<Specimens>,
+    pub(super) set_aside: Vec<SetAside>,
     pub(super) prototypes: Vec<ClassPrototypes>,
     pub(super) scores: Vec<ClassScores>,
     pub(super) word_counts: Vec<(Arc<str>, usize)>,
@@ -51,6 +57,8 @@ impl FromIterator<Outcome> for Outcome {
     /// Joins the outcomes of shards, which must come in their order.
     fn from_iter<T: IntoIterator<Item = Self>>(parts: T) -> Self {
         parts.into_iter().fold(Self::default(), |mut all, part| {
+            all.specimens.extend(part.specimens);
+            all.set_aside.extend(part.set_aside);
             all.prototypes.extend(part.prototypes);
             all.scores.extend(part.scores);
             all.word_counts.extend(part.word_counts);
@@ -85,15 +93,22 @@ impl Workers for Shard<'_> {
         let (mut outcome, texts) = (Outcome::default(), || self.texts.get_or_init(|| WriterText::all(&self.samples)));
         let words = || texts().iter().map(WriterText::words).map(|words| (&words[0].writer, words));
         match task {
-            Task::Select(selection) => {
-                outcome.prototypes = select_prototypes(&Class::split(&self.samples), selection, progress)?
+            Task::Survey => outcome.specimens = Class::split(&self.samples).par_iter().map(Specimens::of).collect(),
+            Task::Select(selection, specimens) => {
+                let mut classes = Class::split(&self.samples);
+                if let Some(specimens) = specimens {
+                    outcome.set_aside = set_aside(&mut classes, specimens, selection.by_hand.as_ref(), progress)?;
+                }
+                outcome.prototypes = select_prototypes(&classes, selection, progress)?;
             }
             Task::Score(prototypes, similarity) => {
                 let classes = Class::split(&self.samples);
                 progress.begin("Scoring writers", classes.len() as u64);
                 let score = |class: &Class<'_>| {
-                    let targets = Targets::new(prototypes.get(&class.label).cloned().unwrap_or_default());
-                    progress.step(1).map(|()| ClassScores::new(class, &targets, similarity))
+                    let (shapes, unwanted) = prototypes.get(&class.label).cloned().unwrap_or_default();
+                    progress
+                        .step(1)
+                        .map(|()| ClassScores::new(&class.without(&unwanted), &Targets::new(shapes), similarity))
                 };
                 outcome.scores = classes.par_iter().map(score).collect::<Result<_>>()?;
             }

@@ -1,5 +1,6 @@
 //! Schomaker's analysis, with a map of the writers from their histograms.
 
+use super::cohort::Cohort;
 use super::{Settings, Task, Workers, WriterMap};
 use crate::base::{Message, Progress, Result, Setting, counted, with_commas};
 use crate::ink::Sample;
@@ -18,7 +19,12 @@ pub struct TextStudy {
 }
 
 impl TextStudy {
-    pub(super) fn run(workers: &dyn Workers, settings: &Settings, progress: &dyn Progress) -> Result<Self> {
+    pub(super) fn run(
+        workers: &dyn Workers,
+        cohort: &Cohort,
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let (writers, counts): (Vec<_>, Vec<_>) =
             workers.run(&Task::CountWords, progress)?.word_counts.into_iter().unzip();
         StrokeAnalysis::check_size(writers.len())?;
@@ -37,7 +43,14 @@ impl TextStudy {
         let analysis = StrokeAnalysis::assemble(alphabet, parts, &settings.strokes(), progress)?;
         let vectors =
             Matrix::from_rows(Alphabet::CELLS, analysis.writers.iter().map(|writer| writer.histogram.style_vector()));
-        Ok(Self { map: WriterMap::train(&writers, &vectors, settings, progress)?, analysis, words })
+        Ok(Self { map: WriterMap::train(&writers, &vectors, None, cohort, settings, progress)?, analysis, words })
+    }
+
+    /// The words in the two halves of the tested writers.
+    pub fn words_tested(&self) -> usize {
+        let halves =
+            self.analysis.test.writers.iter().flat_map(|&writer| self.analysis.writers[writer].halves.iter().flatten());
+        halves.map(|half| half.words).sum()
     }
 
     pub(super) fn gaps(&self) -> Vec<Message> {

@@ -83,7 +83,7 @@ impl Census {
 pub struct Trait {
     /// Its name.
     pub name: String,
-    /// Its values that two writers or more have: commonest first, or ranges in their order.
+    /// Its values: commonest first, or ranges in their order.
     pub values: Vec<String>,
     /// Each writer's value.
     pub of_writer: Vec<Option<usize>>,
@@ -97,7 +97,7 @@ impl Trait {
     /// Which set of classes a writer gave.
     pub const CLASSES_WRITTEN: &str = "classes written";
 
-    /// Every attribute that divides the writers.
+    /// Every attribute, and those derived from the labels that divide the writers.
     pub(super) fn all(census: &Census, attributes: &BTreeMap<Arc<str>, Attributes>) -> Vec<Self> {
         let names: BTreeSet<&String> = attributes.values().flat_map(Attributes::keys).collect();
         let values =
@@ -107,8 +107,20 @@ impl Trait {
             (Self::CLASSES_WRITTEN, census.copied(Kind::Character, "set")),
         ];
         let derived = derived.into_iter().filter(|(name, _)| !names.iter().any(|given| given == name));
-        let all = names.iter().map(|name| (name.as_str(), values(name))).chain(derived);
-        all.map(|(name, values)| Self::new(name, values)).filter(|found| found.values.len() >= 2).collect()
+        let divides = |found: &Self| found.of_writer.iter().filter(|&&value| value == Some(1)).count() > 1;
+        let derived = derived.map(|(name, values)| Self::new(name, values)).filter(divides);
+        names
+            .iter()
+            .map(|name| Self::new(name, values(name)))
+            .filter(|found| !found.values.is_empty())
+            .chain(derived)
+            .collect()
+    }
+
+    /// Whether a user who types this means it.
+    pub fn is_named(&self, typed: &str) -> bool {
+        let plain = |name: &str| name.to_lowercase().replace([' ', '-'], "_");
+        plain(&self.name) == plain(typed)
     }
 
     /// An attribute that is a number with many values, in quartiles.
@@ -140,11 +152,10 @@ impl Trait {
         }
         let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
         given.iter().flatten().for_each(|value| *counts.entry(value).or_default() += 1);
-        let mut values: Vec<String> =
-            counts.iter().filter(|(_, count)| **count >= 2).map(|(&value, _)| value.clone()).collect();
+        let mut values: Vec<&String> = counts.keys().copied().collect();
         values.sort_by_key(|value| std::cmp::Reverse(counts[value]));
-        let of_writer =
-            given.iter().map(|value| values.iter().position(|known| Some(known) == value.as_ref())).collect();
-        Self { name: name.to_owned(), values, of_writer }
+        let numbers: BTreeMap<&String, usize> = values.iter().copied().zip(0..).collect();
+        let of_writer = given.iter().map(|value| Some(numbers[value.as_ref()?])).collect();
+        Self { name: name.to_owned(), values: values.into_iter().cloned().collect(), of_writer }
     }
 }

@@ -2,34 +2,24 @@
 
 use std::sync::Arc;
 
-use super::{Association, Settings, Structure};
+use super::adjustment::Adjustment;
+use super::cohort::Cohort;
+use super::markers::{known_means, markers};
+use super::structure::DIRECTIONS;
+use super::{Association, Marker, Settings, Structure, StyleAxis};
 use crate::base::{Message, Progress, Result, counted};
 use crate::math::{Matrix, normalise, principal_coordinates};
-use crate::som::{Map, MapClusters, Quality, is_known, most_alike};
+use crate::som::{Map, Quality, is_known, most_alike};
 
 /// The nearest writers named.
 pub(super) const NEAREST: usize = 5;
-const MARKERS: usize = 10;
-/// The principal directions in which structure and associations are tested.
-const DIRECTIONS: usize = 10;
-
-/// A component that is greater in some part of the map than elsewhere.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Marker {
-    /// The component.
-    pub component: usize,
-    /// Its mean there.
-    pub inside: f32,
-    /// Its mean elsewhere.
-    pub outside: f32,
-}
 
 /// Writers on a trained map.
 #[derive(Clone, Debug)]
 pub struct WriterMap {
     /// The writers, sorted.
     pub writers: Vec<Arc<str>>,
-    /// Their vectors.
+    /// Their vectors, less the effect of any attribute that the map is adjusted for.
     pub vectors: Matrix,
     /// The map.
     pub map: Map,
@@ -43,18 +33,21 @@ pub struct WriterMap {
     pub u_matrix: Matrix,
     /// See [`Map::component_ranges`].
     pub ranges: Vec<f32>,
-    /// The clusters.
-    pub clusters: MapClusters,
+    /// Each unit's cluster: that of most of its writers, or of the most alike writer if it has none.
+    pub cluster_of_unit: Vec<usize>,
     /// What marks each cluster, strongest first.
     pub cluster_markers: Vec<Vec<Marker>>,
     /// The components in which each unit most exceeds the mean.
     pub unit_markers: Vec<Vec<Marker>>,
-    /// Whether the clusters are real.
+    /// The writers' clusters, and whether they are real.
     pub structure: Structure,
+    /// The main directions in which the writers differ.
+    pub axes: Vec<StyleAxis>,
     /// Which attributes the writers' places follow.
     pub associations: Vec<Association>,
     /// The writers along the first principal directions.
     pub(super) coordinates: Matrix,
+    pub(super) adjustment: Option<Adjustment>,
 }
 
 impl WriterMap {
@@ -65,10 +58,12 @@ impl WriterMap {
         format!("There is no map from the {kind}: it needs {fewest} writers, and the data has {found}").into()
     }
 
-    /// Trains on the writers who have any value, if they are enough.
+    /// Trains on the writers who have any value, if they are enough. `class_of` numbers the components' classes.
     pub(super) fn train(
         writers: &[Arc<str>],
         vectors: &Matrix,
+        class_of: Option<&[usize]>,
+        cohort: &Cohort,
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Option<Self>> {
@@ -76,7 +71,10 @@ impl WriterMap {
         if rows.len() < Self::FEWEST_WRITERS {
             return Ok(None);
         }
-        let vectors = vectors.select_rows(&rows);
+        let (writers, mut vectors) =
+            (Vec::from_iter(rows.iter().map(|&row| writers[row].clone())), vectors.select_rows(&rows));
+        let values = settings.adjust_for.as_ref().and_then(|name| cohort.values(name, &writers));
+        let adjustment = values.map(|values| Adjustment::take_out(&mut vectors, &values));
         let map_settings = settings.map_for(rows.len());
         progress.begin("Training the map", map_settings.radii.len() as u64);
         let map = map_settings.train(&vectors, progress)?;
@@ -84,36 +82,41 @@ impl WriterMap {
         let mut directions = map.completed(&vectors);
         (0..directions.rows()).for_each(|row| normalise(directions.row_mut(row)));
         let units = map.winners(&vectors);
-        let clusters = MapClusters::find(&map, &units, &directions);
-        let cluster_of: Vec<usize> = units.iter().map(|&unit| clusters.of_unit[unit]).collect();
-        let coordinates = principal_coordinates(&directions, DIRECTIONS);
+        let each_alone = Vec::from_iter(0..vectors.columns());
+        let structure = Structure::find(&directions, class_of.unwrap_or(&each_alone), settings.seed, progress)?;
+        let coordinates = principal_coordinates(&directions, &directions, DIRECTIONS);
+        let marks = |cluster: usize| {
+            let (inside, outside): (Vec<usize>, Vec<usize>) =
+                (0..rows.len()).partition(|&row| structure.of_writer[row] == cluster);
+            markers(&known_means(&vectors, &inside), &known_means(&vectors, &outside))
+        };
         let others = |(row, alike): (usize, [usize; NEAREST + 1])| {
             alike.into_iter().take(rows.len()).filter(|&other| other != row).take(NEAREST).collect()
         };
         let means = vectors.column_means();
         Ok(Some(Self {
-            writers: rows.iter().map(|&row| writers[row].clone()).collect(),
+            writers,
             nearest: most_alike(&vectors, &vectors).into_iter().enumerate().map(others).collect(),
             quality: map.quality(&vectors),
             u_matrix: map.u_matrix(),
             ranges: map.component_ranges(),
-            cluster_markers: (0..clusters.count)
-                .map(|cluster| cluster_markers(&vectors, &cluster_of, cluster))
-                .collect(),
+            cluster_markers: (0..structure.count()).map(marks).collect(),
+            cluster_of_unit: clusters_of_units(&map, &units, &vectors, &structure),
+            axes: StyleAxis::all(&vectors, &directions, &coordinates, class_of),
             unit_markers: map.codebook().iter_rows().map(|unit| markers(unit, &means)).collect(),
-            structure: Structure::test(&coordinates, &cluster_of, clusters.count, settings.seed, progress)?,
+            structure,
             associations: Vec::new(),
             coordinates,
             vectors,
             map,
             units,
-            clusters,
+            adjustment,
         }))
     }
 
     /// The cluster of the writer in a row.
     pub fn cluster_of(&self, row: usize) -> usize {
-        self.clusters.of_unit[self.units[row]]
+        self.structure.of_writer[row]
     }
 
     /// The rows of a cluster's writers.
@@ -127,35 +130,11 @@ impl WriterMap {
     }
 }
 
-fn cluster_markers(vectors: &Matrix, cluster_of: &[usize], cluster: usize) -> Vec<Marker> {
-    let (inside, outside): (Vec<usize>, Vec<usize>) =
-        (0..cluster_of.len()).partition(|&row| cluster_of[row] == cluster);
-    let [inside, outside] = [inside, outside].map(|rows| {
-        let part = vectors.select_rows(&rows);
-        let mut known = vec![0; part.columns()];
-        part.iter_rows().for_each(|row| {
-            known.iter_mut().zip(row).for_each(|(count, value)| *count += usize::from(!value.is_nan()))
-        });
-        // A mean over a few writers would mark only them.
-        let enough = rows.len().div_ceil(4).max(1);
-        part.column_means()
-            .into_iter()
-            .zip(known)
-            .map(|(mean, known)| if known >= enough { mean } else { f32::NAN })
-            .collect::<Vec<_>>()
-    });
-    markers(&inside, &outside)
-}
-
-fn markers(inside: &[f32], outside: &[f32]) -> Vec<Marker> {
-    let all = inside.iter().zip(outside).enumerate().map(|(component, (&inside, &outside))| Marker {
-        component,
-        inside,
-        outside,
-    });
-    let mut markers: Vec<Marker> = all.filter(|marker| marker.inside > marker.outside).collect();
-    markers.sort_by(|a, b| (b.inside - b.outside).total_cmp(&(a.inside - a.outside)));
-    markers.truncate(MARKERS);
-    markers.shrink_to_fit();
-    markers
+fn clusters_of_units(map: &Map, units: &[usize], vectors: &Matrix, structure: &Structure) -> Vec<usize> {
+    let mut votes = vec![vec![0; structure.count()]; map.lattice().units()];
+    units.iter().zip(&structure.of_writer).for_each(|(&unit, &cluster)| votes[unit][cluster] += 2);
+    for (votes, [writer]) in votes.iter_mut().zip(most_alike(map.codebook(), vectors)) {
+        votes[structure.of_writer[writer]] += 1;
+    }
+    votes.iter().filter_map(|votes| (0..votes.len()).max_by_key(|&cluster| votes[cluster])).collect()
 }

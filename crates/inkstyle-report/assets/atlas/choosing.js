@@ -1,17 +1,32 @@
 // Choosing prototypes by hand from the four clusterings' candidates.
 
-import { download } from "../browser.js";
+import { download, recalled, remember } from "../browser.js";
 import { atlas, button, counted, html } from "./dom.js";
 import { glyph, strokesOf } from "./ink.js";
 
 const { classes, prototypes } = atlas.characters ?? { classes: [], prototypes: [] };
-const kept = new Set(prototypes.map(({ id }) => id));
+const chosenNow = new Set(prototypes.map(({ id }) => id));
+/** Another study, or this one run with another choice, starts afresh. */
+const storageKey = `prototypes ${[...[...chosenNow].join()].reduce((sum, sign) => (Math.imul(sum, 31) + sign.charCodeAt(0)) >>> 0, 0)}`;
+/** @type {Set<string>} */
+const kept = new Set(recalled(storageKey) ?? chosenNow);
 const tally = html("span", { class: "soft", role: "status" });
 const groups = html("div", {});
 const picker = html("select", { id: "choose-class" }, classes.map(({ label }, number) => html("option", { value: number }, label)));
 
-function showTally() {
-  tally.textContent = `${counted(kept.size, "prototype")} kept in all`;
+function showTally(warning = "") {
+  const served = new Set(prototypes.filter(({ id }) => kept.has(id)).map((prototype) => prototype.class));
+  const bare = classes.filter(({ offers }, number) => !served.has(number) && !offers.some(({ candidates }) => candidates.some(({ id }) => kept.has(id))));
+  const lost = bare.length > 0 ? ` None is kept for ${bare.map(({ label }) => `“${label}”`).join(", ")}, which the analysis would leave out.` : "";
+  tally.textContent = `${counted(kept.size, "prototype")} kept in all.${lost}${warning}`;
+  tally.className = lost || warning ? "caution" : "soft";
+}
+
+function startAgain() {
+  kept.clear();
+  chosenNow.forEach((id) => kept.add(id));
+  showTally(remember(storageKey, null));
+  showClass(Number(picker.value));
 }
 
 /** @param {import("./types").Candidate} candidate */
@@ -21,7 +36,7 @@ function candidateTile({ id, glyph: data, foundBy, samples }) {
   tile.addEventListener("click", () => {
     if (!kept.delete(id)) kept.add(id);
     tile.setAttribute("aria-pressed", String(kept.has(id)));
-    showTally();
+    showTally(remember(storageKey, [...kept]));
   });
   return tile;
 }
@@ -44,8 +59,13 @@ function indexTable({ curves }) {
   return html("details", {}, summary, html("div", { class: "scroll", tabindex: 0 }, html("table", {}, rows)));
 }
 
+/** @param {string} wanted */
+export function chooseClass(wanted) {
+  showClass(classes.findIndex(({ label }) => label === wanted));
+}
+
 /** @param {number} number */
-export function chooseClass(number) {
+function showClass(number) {
   if (!classes[number]) return;
   picker.value = String(number);
   const sections = classes[number].offers.map((offer) => {
@@ -59,10 +79,10 @@ export function chooseClass(number) {
 
 /** @param {HTMLElement} holder */
 export function startChooser(holder) {
-  picker.addEventListener("change", () => chooseClass(Number(picker.value)));
+  picker.addEventListener("change", () => showClass(Number(picker.value)));
   const save = button("Download the choice", () => download("chosen-prototypes.txt", [...kept]), "primary");
   const key = "Framed candidates are kept. Under each are the algorithms that found it (T TreeClust, M MinSwap, C1 and C2 CMeans) and the samples near it.";
-  holder.append(html("div", { class: "controls" }, html("label", {}, "Class ", picker), save, tally), html("p", { class: "soft" }, key), groups);
+  holder.append(html("div", { class: "controls" }, html("label", {}, "Class ", picker), save, button("Undo all changes", startAgain), tally), html("p", { class: "soft" }, key), groups);
   showTally();
-  chooseClass(0);
+  showClass(0);
 }

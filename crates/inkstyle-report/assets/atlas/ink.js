@@ -1,5 +1,6 @@
 // Ink and small maps, from the path data in the page.
 
+import { prototypeAddress, writerAddress } from "./address.js";
 import { atlas, html, percent, svg } from "./dom.js";
 
 const NUMBERED_STROKES = 6;
@@ -54,7 +55,7 @@ export function drawn(markup) {
 export function prototypeTile(number, note = "") {
   const prototype = atlas.characters?.prototypes[number];
   if (!prototype) return html("span", {});
-  return html("a", { class: "tile", href: `#prototype=${number}` }, glyph(prototype.glyph), html("b", {}, prototype.name), note || percent(prototype.adoption));
+  return html("a", { class: "tile", href: prototypeAddress(prototype) }, glyph(prototype.glyph), html("b", {}, prototype.name), note || percent(prototype.adoption));
 }
 
 /** @param {number} cell */
@@ -64,7 +65,7 @@ export function strokeTile(cell, note = "") {
 
 /** @param {number} writer */
 export function writerLink(writer, note = "") {
-  return html("a", { href: `#writer=${writer}` }, atlas.writers[writer].id + note);
+  return html("a", { href: writerAddress(writer) }, atlas.writers[writer].id + note);
 }
 
 /**

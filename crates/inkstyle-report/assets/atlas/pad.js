@@ -7,7 +7,7 @@ import { BASES, placeOn } from "./views.js";
 
 /** @typedef {[x: number, y: number, seconds: number, pressure?: number]} Point */
 /** @typedef {{ kind: "character" | "text", label: string, strokes: Point[][] }} Written */
-/** @typedef {{ row: number, column: number, nearest: string[] }} Spot */
+/** @typedef {{ row: number, column: number, cluster: number, nearest: string[] }} Spot */
 /** @typedef {Record<import("./types").Basis, Spot | null> & { styles: number[], expected: number[] }} Placed */
 
 const WORDS = "garden quickly window bright jumped harbour velvet feather yellow morning zebra kitchen".split(" ");
@@ -87,7 +87,7 @@ function placeParts(placed) {
     const unit = spot.row * map.columns + spot.column;
     const [cx, cy] = map.centres[unit];
     document.querySelector(`#map-${basis} svg > g`)?.append(svg("circle", { class: "you", cx, cy, r: 19 }, svg("title", {}, "You")));
-    return placeOn(basis, unit, spot.nearest.map((id) => atlas.writers.findIndex((writer) => writer.id === id)));
+    return placeOn(basis, { unit, cluster: spot.cluster - 1, nearest: spot.nearest.map((id) => atlas.writers.findIndex((writer) => writer.id === id)) });
   });
   return [
     html("div", { class: "columns" }, places),

@@ -7,7 +7,7 @@ export type Glyph = string;
 export interface Atlas {
   colours: string[];
   ramp: string[];
-  writers: { id: string; counts: [number, number]; attributes: Record<string, string> | null }[];
+  writers: { id: string; short: string; counts: [number, number]; attributes: Record<string, string> | null }[];
   traits: { name: string; values: string[]; of_writer: (number | null)[] }[];
   maps: Record<Basis, WriterMap | null>;
   characters: { classes: Class[]; prototypes: Prototype[]; hands: (CharacterHand | null)[] } | null;
@@ -20,11 +20,12 @@ export interface WriterMap {
   size: [number, number];
   outline: string;
   centres: [number, number][];
+  /** Each unit's. */
   clusters: number[];
   stability: number[];
   clusterMarkers: number[][];
   unitMarkers: number[][];
-  places: ({ unit: number; nearest: number[] } | null)[];
+  places: ({ unit: number; cluster: number; nearest: number[] } | null)[];
 }
 
 export interface Candidate {
@@ -42,8 +43,9 @@ export interface Prototype extends Candidate {
   /** One letter a unit, from a for the ramp's first step. */
   plane: { steps: string; low: number; high: number } | null;
   nearest: [number, Glyph][];
-  together: [number, number][];
-  exclusive: [number, number][];
+  /** Other prototypes, each with a sentence of counts. */
+  together: [number, string][];
+  exclusive: [number, string][];
 }
 
 export interface Offer {

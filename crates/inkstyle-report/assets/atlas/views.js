@@ -1,5 +1,6 @@
 // What the panel shows of a writer, a prototype, a class, a cell or a cluster.
 
+import { classAddress, clusterAddress, rowAndColumn, writerAddress } from "./address.js";
 import { atlas, button, counted, firstFew, html, part, percent } from "./dom.js";
 import { drawn, glyph, prototypeTile, replay, smallMap, strokeTile, whereOn, writerLink } from "./ink.js";
 
@@ -25,22 +26,20 @@ function replayButton() {
  * @param {number} unit
  */
 function cellName(basis, unit) {
-  const columns = atlas.maps[basis]?.columns ?? 1;
-  return `Row ${Math.floor(unit / columns)}, column ${unit % columns}`;
+  const [row, column] = rowAndColumn(basis, unit);
+  return `Row ${row}, column ${column}`;
 }
 
 /**
  * A cell on one map, with its cluster and some nearest writers.
  * @param {Basis} basis
- * @param {number} unit
- * @param {number[]} nearest
+ * @param {{ unit: number, cluster: number, nearest: number[] }} place
  */
-export function placeOn(basis, unit, nearest) {
+export function placeOn(basis, { unit, cluster, nearest }) {
   const map = atlas.maps[basis];
   if (!map) return null;
-  const cluster = map.clusters[unit];
-  const cell = html("a", { href: `#cell=${basis}:${unit}` }, cellName(basis, unit));
-  const links = html("p", {}, cell, ", in ", html("a", { href: `#cluster=${basis}:${cluster}` }, `cluster ${cluster + 1}`));
+  const cell = html("a", { href: `#cell=${basis}:${rowAndColumn(basis, unit)}` }, cellName(basis, unit));
+  const links = html("p", {}, cell, ", in ", html("a", { href: clusterAddress(basis, cluster) }, `cluster ${cluster + 1}`));
   const chips = html("div", { class: "chips" }, nearest.map((other) => writerLink(other)));
   return part(`On the map by ${basis}`, [whereOn(map, (other) => other === unit), html("div", {}, links, soft("Nearest writers"), chips)], "beside");
 }
@@ -51,10 +50,13 @@ function inTree(writer) {
   if (!hand || hand.named === null) return null;
   const show = button("Show in the tree", () => {
     document.getElementById("tree")?.scrollIntoView();
-    document.querySelector(`#tree [data-writer="${writer}"]`)?.scrollIntoView({ block: "center" });
+    const [dot, panel] = [document.querySelector(`#tree [data-writer="${writer}"]`), show.closest("aside")?.getBoundingClientRect()];
+    dot?.scrollIntoView({ block: "center", inline: "center" });
+    // On a narrow screen the panel covers the lower part of the page.
+    if (dot && panel?.left === 0) scrollBy(0, dot.getBoundingClientRect().top - 0.7 * panel.top);
   });
-  const halves = hand.paired ? "Their two halves meet first in the tree. " : "Their two halves do not meet first in the tree. ";
-  const named = hand.named === writer ? ["The discriminants name them."] : ["The discriminants take them for ", writerLink(hand.named), "."];
+  const halves = hand.paired ? "The two halves of their words are most like each other. " : "One half of their words is more like someone else's than like the other half. ";
+  const named = hand.named === writer ? ["They were recognised from their strokes."] : ["By their strokes they were taken for ", writerLink(hand.named), "."];
   return part("In the tree", [html("p", {}, halves, named), show], "");
 }
 
@@ -68,10 +70,10 @@ function writerView(writer) {
   const amounts = [counts[0] > 0 && counted(counts[0], "character"), counts[1] > 0 && counted(counts[1], "text sample")];
   const facts = [...amounts.filter(Boolean), ...Object.entries(attributes ?? {}).map(([name, value]) => `${name}: ${value}`)];
   /** @param {[number, string]} letter */
-  const letterTile = ([number, data]) => html("a", { class: "tile", href: `#class=${number}` }, glyph(data, 40), atlas.characters?.classes[number].label);
+  const letterTile = ([number, data]) => html("a", { class: "tile", href: classAddress(number) }, glyph(data, 40), atlas.characters?.classes[number].label);
   const places = BASES.map((basis) => {
     const place = atlas.maps[basis]?.places[writer];
-    return place && placeOn(basis, place.unit, place.nearest);
+    return place && placeOn(basis, place);
   });
   const body = [
     soft(facts.join(" · ")),
@@ -81,7 +83,7 @@ function writerView(writer) {
     characters && html("p", {}, replayButton()),
     part("Their words", (text?.words ?? []).map(drawn)),
     inTree(writer),
-    ...(text?.halves ?? []).map(({ name, top }) => part(`Most used strokes: ${name}`, top.map(([cell, count]) => strokeTile(cell, String(count))))),
+    ...(text?.halves ?? []).map(({ name, top }) => part(`Most used strokes in up to 20 words: ${name}`, top.map(([cell, count]) => strokeTile(cell, String(count))))),
   ];
   return { title: id, body, writers: [writer] };
 }
@@ -106,17 +108,17 @@ function prototypeView(number) {
   const prototype = prototypes[number];
   const uses = hands.map((hand) => hand?.habits.find(([style]) => style === number)?.[1] ?? 0);
   const users = everyWriter.filter((writer) => uses[writer] > 0).sort((a, b) => uses[b] - uses[a]);
-  const ofClass = html("a", { href: `#class=${prototype.class}` }, `“${classes[prototype.class].label}”`);
+  const ofClass = html("a", { href: classAddress(prototype.class) }, `“${classes[prototype.class].label}”`);
   const about = html("p", {}, `${percent(prototype.adoption)} of those who wrote `, ofClass, ` use it, in ${counted(prototype.samples, "sample")}. This one is by `, writerLink(prototype.writer), ".");
-  /** @param {[number, number][]} found */
-  const related = (found) => found.map(([other, r]) => prototypeTile(other, `r = ${r.toFixed(2)}`));
+  /** @param {[number, string][]} found */
+  const related = (found) => found.map(([other, counts]) => html("div", { class: "beside" }, prototypeTile(other), soft(counts)));
   const body = [
     html("div", { class: "beside" }, glyph(prototype.glyph, 130), html("div", {}, about, replayButton())),
-    prototype.foundBy.length > 0 && soft(`A centre in ${prototype.foundBy.join(", ")}.`),
+    prototype.foundBy.length > 0 && soft(`The clustering methods that found it: ${prototype.foundBy.join(", ")}.`),
     planeOf(prototype),
-    part("Nearest samples", prototype.nearest.map(([writer, data]) => html("a", { class: "tile", href: `#writer=${writer}` }, glyph(data), html("b", {}, atlas.writers[writer].id)))),
-    part("Goes with", related(prototype.together)),
-    part("Excludes", related(prototype.exclusive)),
+    part("Nearest samples", prototype.nearest.map(([writer, data]) => html("a", { class: "tile", href: writerAddress(writer), title: atlas.writers[writer].id }, glyph(data), atlas.writers[writer].short))),
+    part("Goes with", related(prototype.together), ""),
+    part("Excludes", related(prototype.exclusive), ""),
     part(`Used by ${counted(users.length, "writer")}`, firstFew(users, (writer) => writerLink(writer, ` × ${uses[writer]}`), 24), "chips"),
   ];
   return { title: `Style ${prototype.name}`, body, writers: users };
@@ -129,7 +131,7 @@ function prototypeView(number) {
 function classView(number) {
   if (!atlas.characters) return undefined;
   const styles = atlas.characters.prototypes.flatMap((prototype, style) => (prototype.class === number ? [style] : []));
-  const choose = html("a", { href: `#choose=${number}` }, "Choose its prototypes");
+  const choose = html("a", { href: classAddress(number, "choose") }, "Choose its prototypes");
   const body = [html("p", { class: "controls" }, replayButton(), choose), part(counted(styles.length, "style"), firstFew(styles, (style) => prototypeTile(style), 100))];
   return { title: `Class “${atlas.characters.classes[number].label}”`, body, writers: [] };
 }
@@ -151,7 +153,7 @@ function resident(basis, writer, markers) {
 /**
  * @param {Basis} basis
  * @param {string} title
- * @param {(unit: number) => boolean} isHere
+ * @param {(place: { unit: number, cluster: number }) => boolean} isHere
  * @param {number[]} markers
  * @param {import("./dom.js").Child[]} about
  * @returns {View | undefined}
@@ -159,9 +161,9 @@ function resident(basis, writer, markers) {
 function regionView(basis, title, isHere, markers, about) {
   const map = atlas.maps[basis];
   if (!map) return undefined;
-  const writers = everyWriter.filter((writer) => map.places[writer] && isHere(map.places[writer].unit));
+  const writers = everyWriter.filter((writer) => map.places[writer] && isHere(map.places[writer]));
   const body = [
-    html("div", { class: "beside" }, whereOn(map, isHere), html("p", {}, `${counted(writers.length, "writer")} on the map by ${basis}. `, about)),
+    html("div", { class: "beside" }, whereOn(map, (unit) => isHere({ unit, cluster: map.clusters[unit] })), html("p", {}, `${counted(writers.length, "writer")} on the map by ${basis}. `, about)),
     part("What marks it", markers.map((style) => (basis === "text" ? strokeTile(style) : prototypeTile(style)))),
     part("Its writers", firstFew(writers, (writer) => resident(basis, writer, markers), 12), ""),
   ];
@@ -169,48 +171,53 @@ function regionView(basis, title, isHere, markers, about) {
 }
 
 /**
- * The view that a link such as `writer=3` or `cell=text:12` names, if there is one.
- * @param {string} link
- * @returns {View | undefined}
+ * @param {string} what
+ * @returns {View}
  */
-export function viewOf(link) {
-  const [, kind, basisName, digits] = /^(\w+)=(?:(\w+):)?(\d+)$/.exec(link) ?? [];
-  const number = Number(digits);
-  if (kind === "writer" && atlas.writers[number]) return writerView(number);
-  if (kind === "prototype" && atlas.characters?.prototypes[number]) return prototypeView(number);
-  if (kind === "class" && atlas.characters?.classes[number]) return classView(number);
-  const basis = BASES.find((name) => name === basisName);
-  const map = basis && atlas.maps[basis];
-  if (map && kind === "cell" && map.centres[number]) {
-    const cluster = html("a", { href: `#cluster=${basis}:${map.clusters[number]}` }, `cluster ${map.clusters[number] + 1}`);
-    return regionView(basis, cellName(basis, number), (unit) => unit === number, map.unitMarkers[number], ["It lies in ", cluster, "."]);
-  }
-  if (map && kind === "cluster" && map.clusterMarkers[number]) {
-    const stability = `Its stability under resampling is ${map.stability[number].toFixed(2)}.`;
-    return regionView(basis, `Cluster ${number + 1}`, (unit) => map.clusters[unit] === number, map.clusterMarkers[number], [stability]);
-  }
-  return undefined;
+export function deadLinkView(what) {
+  return { title: "Not in this report", body: [soft(`This report has no ${what}. The link may be from another run, with other data or settings.`)], writers: [] };
 }
 
 /**
- * Classes and writers whose name holds `query`, exact matches first.
- * @param {string} query
- * @returns {View}
+ * A cell such as `text:3,2`, or a cluster such as `text:1`.
+ * @param {string} kind
+ * @param {string} name
  */
-export function searchView(query) {
-  /** @param {string[]} names */
-  const matching = (names) => {
-    const found = names.flatMap((name, number) => (name.toLowerCase().includes(query.toLowerCase()) ? [number] : []));
-    return found.sort((a, b) => Number(names[b] === query) - Number(names[a] === query));
-  };
-  const labels = (atlas.characters?.classes ?? []).map(({ label }) => label);
-  const [classes, writers] = [matching(labels), matching(atlas.writers.map(({ id }) => id))];
-  const body = [
-    part("Classes", firstFew(classes, (number) => html("a", { href: `#class=${number}` }, labels[number]), 40), "chips"),
-    part("Writers", firstFew(writers, (writer) => writerLink(writer), 40), "chips"),
-    classes.length + writers.length === 0 && soft("No writer or class has this in its name."),
-  ];
-  return { title: `Search: ${query}`, body, writers: [] };
+function mapView(kind, name) {
+  const [, basisName, first, second] = /^(\w+):(\d+)(?:,(\d+))?$/.exec(name) ?? [];
+  const basis = BASES.find((known) => known === basisName);
+  const map = basis && atlas.maps[basis];
+  if (!map) return undefined;
+  const [cell, number] = [Number(first) * map.columns + Number(second), Number(first) - 1];
+  if (kind === "cell" && Number(second) < map.columns && map.centres[cell]) {
+    const cluster = html("a", { href: clusterAddress(basis, map.clusters[cell]) }, `cluster ${map.clusters[cell] + 1}`);
+    return regionView(basis, cellName(basis, cell), ({ unit }) => unit === cell, map.unitMarkers[cell], ["It lies among the writers of ", cluster, "."]);
+  }
+  if (kind !== "cluster" || !map.clusterMarkers[number]) return undefined;
+  const stability = `Its stability is ${map.stability[number].toFixed(2)} of 1.`;
+  return regionView(basis, `Cluster ${number + 1}`, ({ cluster }) => cluster === number, map.clusterMarkers[number], [stability]);
+}
+
+/**
+ * The view that an address names, if it names any.
+ * @param {URLSearchParams} fields
+ * @returns {View | undefined}
+ */
+export function viewOf(fields) {
+  const { classes, prototypes } = atlas.characters ?? { classes: [], prototypes: [] };
+  const kind = ["writer", "prototype", "class", "choose", "cell", "cluster"].find((field) => fields.has(field));
+  if (!kind) return undefined;
+  const [name, sample] = [fields.get(kind) ?? "", fields.get("sample")];
+  const dead = deadLinkView(kind === "prototype" && sample ? `style with the sample “${sample}”, which was ${name}` : `${kind === "choose" ? "class" : kind} “${name}”`);
+  /**
+   * @param {number} number
+   * @param {(number: number) => View | undefined} view
+   */
+  const found = (number, view) => (number < 0 ? dead : view(number));
+  if (kind === "writer") return found(atlas.writers.findIndex(({ id }) => id === name), writerView);
+  if (kind === "prototype") return found(prototypes.findIndex((style) => (sample ? style.id === sample : style.name === name)), prototypeView);
+  if (kind === "cell" || kind === "cluster") return mapView(kind, name) ?? dead;
+  return found(classes.findIndex(({ label }) => label === name), kind === "class" ? classView : () => undefined);
 }
 
 /** @returns {View} */
@@ -218,7 +225,7 @@ export function idleView() {
   const body = [
     soft("Choose a cell, a cluster, a writer or a style anywhere on the page to see more of it here. The address bar then holds a link to that view."),
     part(counted(everyWriter.length, "writer"), firstFew(everyWriter, (writer) => writerLink(writer), 18), "chips"),
-    part("Classes", firstFew((atlas.characters?.classes ?? []).map(({ label }, number) => ({ label, number })), ({ label, number }) => html("a", { href: `#class=${number}` }, label), 70), "chips"),
+    part("Classes", firstFew((atlas.characters?.classes ?? []).map(({ label }, number) => ({ label, number })), ({ label, number }) => html("a", { href: classAddress(number) }, label), 70), "chips"),
   ];
   return { title: "Explore", body, writers: [] };
 }

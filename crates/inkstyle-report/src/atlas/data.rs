@@ -10,12 +10,17 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::draw::{Glyph, Ramp, category, handwriting, polylines};
+use crate::figures::names::ShortIds;
 use crate::figures::sheet::Sheet;
 use crate::figures::strokes::Drawn;
 
 /// Of the writers' own characters and words, at most this many go into the page; that keeps it under 25 MB.
 const MOST_GLYPHS: usize = 60_000;
 const MOST_WORDS: usize = 3000;
+/// The pairs that a style's view shows, each way.
+const MOST_PAIRS: usize = 6;
+/// The characters of a writer's id that fit under a sample.
+const SHORT_ID: usize = 9;
 /// The categories that have a colour of their own.
 const COLOURS: usize = 12;
 /// Calinski-Harabasz is infinite for clusters without spread, and JSON has no such number.
@@ -35,6 +40,7 @@ pub(super) struct Atlas<'a> {
 #[derive(Serialize)]
 struct Writer<'a> {
     id: &'a Arc<str>,
+    short: String,
     counts: &'a [usize; 2],
     attributes: Option<&'a Attributes>,
 }
@@ -47,7 +53,13 @@ struct Maps {
 
 impl<'a> Atlas<'a> {
     pub fn of(study: &'a Study) -> Self {
-        let writer = |(id, counts)| Writer { id, counts, attributes: study.attributes.get(id) };
+        let ids = ShortIds::of(&study.census.writers);
+        let writer = |(id, counts): (&'a Arc<str>, _)| Writer {
+            id,
+            short: ids.clipped(id, SHORT_ID),
+            counts,
+            attributes: study.attributes.get(id),
+        };
         let by_characters =
             |part: &CharacterStudy| Some(WriterMap::of(study, part.map.as_ref()?, |at| part.shared[at]));
         let by_text = |part: &TextStudy| Some(WriterMap::of(study, part.map.as_ref()?, |cell| cell));
@@ -81,6 +93,7 @@ struct WriterMap {
 #[derive(Serialize)]
 struct Place {
     unit: usize,
+    cluster: usize,
     nearest: Vec<usize>,
 }
 
@@ -91,6 +104,7 @@ impl WriterMap {
         let styles = |markers: &Vec<Marker>| markers.iter().map(|marker| style_of(marker.component)).collect();
         let place = |row: usize| Place {
             unit: map.units[row],
+            cluster: map.cluster_of(row),
             nearest: map.nearest[row].iter().map(|&other| study.census.number(&map.writers[other])).collect(),
         };
         Self {
@@ -98,7 +112,7 @@ impl WriterMap {
             size: sheet.size().map(f64::round),
             outline: sheet.outline(false),
             centres: (0..sheet.0.units()).map(|unit| sheet.centre(unit).map(|value| value.round() as i64)).collect(),
-            clusters: map.clusters.of_unit.clone(),
+            clusters: map.cluster_of_unit.clone(),
             stability: map.structure.stability.iter().copied().map(rounded).collect(),
             cluster_markers: map.cluster_markers.iter().map(styles).collect(),
             unit_markers: map.unit_markers.iter().map(styles).collect(),
@@ -139,8 +153,8 @@ struct Prototype<'a> {
     adoption: f64,
     plane: Option<Plane>,
     nearest: Vec<(usize, String)>,
-    together: Vec<(usize, f64)>,
-    exclusive: Vec<(usize, f64)>,
+    together: Vec<(usize, String)>,
+    exclusive: Vec<(usize, String)>,
 }
 
 #[derive(Serialize)]
@@ -163,7 +177,18 @@ impl<'a> Characters<'a> {
             offers: class.offers.iter().map(Offer::of).collect(),
         };
         let nearest: Vec<_> = part.scores.iter().flat_map(|class| &class.nearest).collect();
-        let pairs = |found: &[Correlation]| found.iter().map(|found| (found.other, rounded(found.r))).collect();
+        let prototypes = part.prototypes();
+        let by_style = |pairs: &[Correlation]| {
+            let mut lists = vec![Vec::new(); prototypes.len()];
+            for pair in pairs.iter().flat_map(|&pair| [pair, pair.reversed()]) {
+                if lists[pair.styles[0]].len() < MOST_PAIRS {
+                    let names = pair.styles.map(|style| prototypes[style].name.clone());
+                    lists[pair.styles[0]].push((pair.styles[1], super::findings::in_counts(&pair, names)));
+                }
+            }
+            lists
+        };
+        let (together, exclusive) = (by_style(&part.correlations.together), by_style(&part.correlations.apart));
         let prototype = |(number, found): (usize, &'a allographs::Prototype)| Prototype {
             candidate: Candidate::of(&found.example, &found.found_by, found.samples),
             name: &found.name,
@@ -175,8 +200,8 @@ impl<'a> Characters<'a> {
                 .iter()
                 .map(|near| (study.census.number(&near.writer), glyph(&near.shape)))
                 .collect(),
-            together: pairs(&part.related[number].together),
-            exclusive: pairs(&part.related[number].exclusive),
+            together: together[number].clone(),
+            exclusive: exclusive[number].clone(),
         };
         let stride = part.scores.iter().map(|class| class.writers.len()).sum::<usize>().div_ceil(MOST_GLYPHS).max(1);
         let hand = |row: usize| {

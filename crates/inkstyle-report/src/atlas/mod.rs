@@ -1,21 +1,24 @@
 //! `report.html`: a whole study in one offline page. Figures are drawn here; the script only links them.
 
 mod data;
-mod findings;
+pub mod findings;
+mod methods;
 mod sections;
 
 use std::borrow::Borrow;
 
 use askama::Template;
-use inkstyle_core::study::Study;
+use inkstyle_core::study::{Structure, Study};
 
 use self::sections::{CharacterSection, MapSection, TextSection};
 use crate::script::{BROWSER, joined};
 
-const MODULES: [&str; 8] = [
+const MODULES: [&str; 10] = [
     BROWSER,
     include_str!("../../assets/atlas/dom.js"),
+    include_str!("../../assets/atlas/address.js"),
     include_str!("../../assets/atlas/ink.js"),
+    include_str!("../../assets/atlas/search.js"),
     include_str!("../../assets/atlas/views.js"),
     include_str!("../../assets/atlas/colouring.js"),
     include_str!("../../assets/atlas/choosing.js"),
@@ -32,14 +35,14 @@ struct Page<'a> {
     findings: Vec<findings::Finding>,
     characters: Option<CharacterSection<'a>>,
     text: Option<TextSection<'a>>,
-    settings: String,
+    methods: String,
     data: String,
     script: String,
 }
 
 impl Page<'_> {
-    fn clusters_of(&self, finding: &findings::Finding) -> Option<&MapSection<'_>> {
-        match finding.clusters_of? {
+    fn map_of(&self, finding: &findings::Finding) -> Option<&MapSection<'_>> {
+        match finding.map? {
             0 => self.characters.as_ref()?.map.as_ref(),
             _ => self.text.as_ref()?.map.as_ref(),
         }
@@ -50,10 +53,10 @@ impl Page<'_> {
 pub fn page(study: &Study) -> String {
     let page = Page {
         study,
-        findings: findings::all(study),
+        findings: findings::about_style(study).into_iter().chain(findings::about_the_data(study)).collect(),
         characters: study.characters.as_ref().map(|part| CharacterSection::new(study, part)),
         text: study.text.as_ref().map(|part| TextSection::new(study, part)),
-        settings: findings::settings(study),
+        methods: methods::paragraph(study),
         // No `<` is left to end the script element.
         data: serde_json::to_string(&data::Atlas::of(study)).unwrap_or_default().replace('<', "\\u003c"),
         script: joined(&MODULES),
@@ -70,6 +73,14 @@ pub fn with_pad(report: &str, recognizer: bool) -> String {
 /// Templates pass some counts by value and others by reference.
 fn counted(count: impl Borrow<usize>, noun: &str) -> String {
     inkstyle_core::base::counted(*count.borrow(), noun)
+}
+
+fn listed(items: &[impl AsRef<str>]) -> String {
+    match items.iter().map(AsRef::as_ref).collect::<Vec<_>>().split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        Some((only, _)) => (*only).to_owned(),
+        None => String::new(),
+    }
 }
 
 fn percent(share: impl Into<f64>) -> String {

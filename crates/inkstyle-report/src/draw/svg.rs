@@ -47,8 +47,8 @@ impl Svg {
     }
 
     /// Appends what `draw` draws as a link, with `tip` as its name.
-    pub fn link(&mut self, target: impl Display, tip: &str, draw: impl FnOnce(&mut Self)) {
-        self.raw(format_args!(r##"<a href="#{target}"><title>{}</title>"##, escaped(tip)));
+    pub fn link(&mut self, target: &str, tip: &str, draw: impl FnOnce(&mut Self)) {
+        self.raw(format_args!(r##"<a href="#{}"><title>{}</title>"##, escaped(target), escaped(tip)));
         draw(self);
         self.raw("</a>");
     }

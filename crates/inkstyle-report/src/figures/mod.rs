@@ -1,6 +1,7 @@
 //! The figures of a study.
 
 pub(crate) mod maps;
+pub(crate) mod names;
 pub(crate) mod sheet;
 pub(crate) mod strokes;
 pub(crate) mod styles;
@@ -29,7 +30,7 @@ pub fn all(study: &Study) -> Vec<(&'static str, Svg)> {
         figures.push(("segmentation", strokes::segmentation(&part.analysis.example)));
         figures.push(("stroke-alphabet", strokes::alphabet(&part.analysis.alphabet)));
         if !part.analysis.test.writers.is_empty() {
-            figures.push(("top-strokes", strokes::top_strokes(study, &part.analysis, MOST_IN_A_FILE)));
+            figures.push(("top-strokes", strokes::top_strokes(study, &part.analysis, 0..MOST_IN_A_FILE)));
             figures.push(("dendrogram", tree::dendrogram(study, &part.analysis)));
         }
         if let Some(map) = &part.map {
@@ -45,12 +46,4 @@ pub fn all(study: &Study) -> Vec<(&'static str, Svg)> {
         }
     }
     figures
-}
-
-/// At most `most` characters of a name, so that it stays in its place.
-pub(crate) fn clipped(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most - 1).filter(|_| text.chars().count() > most) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
 }

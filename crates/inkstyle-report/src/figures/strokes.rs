@@ -4,7 +4,7 @@ use inkstyle_core::ink::Bounds;
 use inkstyle_core::strokes::{Alphabet, CellShape, SegmentedWord, StrokeAnalysis};
 use inkstyle_core::study::Study;
 
-use super::clipped;
+use super::names::{ShortIds, clipped};
 use crate::draw::{Anchor, Svg, category, path_data};
 
 /// The side of the square that holds a cell's stroke.
@@ -111,20 +111,25 @@ pub(crate) fn alphabet(alphabet: &Alphabet) -> Svg {
     svg
 }
 
-/// The paper's figure 1, for the first `most` writers. Strokes in the top 15 of both halves are shaded.
-pub(crate) fn top_strokes(study: &Study, analysis: &StrokeAnalysis, most: usize) -> Svg {
+/// The paper's figure 1, for some of the tested writers. Strokes in the top 15 of both halves are shaded.
+pub(crate) fn top_strokes(study: &Study, analysis: &StrokeAnalysis, ranks: std::ops::Range<usize>) -> Svg {
     const LEFT: f64 = 200.0;
     const LINE: f64 = CELL + 14.0;
     const WIDTH: f64 = LEFT + 15.0 * (CELL + 2.0);
     const BLOCK: f64 = 2.0 * LINE + 14.0;
-    let cells = Drawn::all(&analysis.alphabet);
-    let tested: Vec<_> =
-        analysis.writers.iter().filter_map(|writer| Some((writer, writer.halves.as_ref().ok()?))).take(most).collect();
+    let (cells, ids) = (Drawn::all(&analysis.alphabet), ShortIds::of(&study.census.writers));
+    let tested: Vec<_> = analysis
+        .writers
+        .iter()
+        .filter_map(|writer| Some((writer, writer.halves.as_ref().ok()?)))
+        .take(ranks.end)
+        .skip(ranks.start)
+        .collect();
     let mut svg = Svg::new(WIDTH, BLOCK * tested.len() as f64, "Each writer's 15 most used strokes, in both halves");
     for (slot, (writer, halves)) in tested.into_iter().enumerate() {
         let top = slot as f64 * BLOCK;
-        svg.link(format_args!("writer={}", study.census.number(&writer.id)), &writer.id, |svg| {
-            svg.text([0.0, top + LINE + 2.0], Anchor::Start, &clipped(&writer.id, 18));
+        svg.link(&crate::links::writer(&writer.id), &writer.id, |svg| {
+            svg.text([0.0, top + LINE + 2.0], Anchor::Start, &ids.clipped(&writer.id, 18));
         });
         let favourites = halves.each_ref().map(|half| half.histogram.top());
         for (side, half) in halves.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use inkstyle_core::study::{CharacterStudy, WriterMap};
 
-use super::clipped;
+use super::names::clipped;
 use super::sheet::Sheet;
 use crate::draw::{Anchor, Axis, Chart, Glyph, Ramp, Series, Svg};
 
@@ -31,7 +31,7 @@ pub(crate) fn planes(part: &CharacterStudy, map: &WriterMap, most: usize) -> Svg
         let (number, plane) = (part.shared[component], map.map.codebook().column(component));
         let (prototype, ramp) = (prototypes[number], Ramp::over(plane.clone()));
         let [x, y] = [(slot % ACROSS) as f64 * pitch[0], (slot / ACROSS) as f64 * pitch[1]];
-        svg.link(format_args!("prototype={number}"), &prototype.name, |svg| {
+        svg.link(&crate::links::prototype(prototype), &prototype.name, |svg| {
             svg.area(format_args!("M{x:.0} {y:.0}h{:.0}v{:.0}H{x:.0}z", pitch[0], pitch[1]), "#0000");
             svg.group([x, y], GLYPH / Glyph::SIDE, |svg| svg.raw(Glyph::new(&prototype.example.shape)));
             svg.text([x + GLYPH / 2.0, y + GLYPH + 12.0], Anchor::Middle, &clipped(&prototype.name, 9));

@@ -5,12 +5,13 @@ use std::fmt::Write;
 use inkstyle_core::strokes::StrokeAnalysis;
 use inkstyle_core::study::Study;
 
-use super::clipped;
-use super::maps::writer_dot;
+use super::maps::{cluster_key, writer_dot};
+use super::names::{ShortIds, clipped};
 use crate::draw::{Anchor, Svg, category};
 
 const LINE: f64 = 14.0;
-const TOP: f64 = 44.0;
+/// Under two lines of key, and the scale.
+const TOP: f64 = 84.0;
 const BRANCHES: f64 = 360.0;
 const LETTER: f64 = 7.0;
 /// The attributes beside the leaves, where any writer has them.
@@ -37,7 +38,9 @@ pub(crate) fn dendrogram(study: &Study, analysis: &StrokeAnalysis) -> Svg {
             values.iter().any(|value| !value.is_empty() && (*name != "source" || *value != values[0]))
         })
         .collect();
-    columns.push(("writer", order.iter().map(|&leaf| clipped(&tree.leaves[leaf].name, 24)).collect()));
+    let ids = ShortIds::of(&study.census.writers);
+    let name = |&leaf: &usize| ids.clipped(id(leaf), 19) + &clipped(&tree.leaves[leaf].name[id(leaf).len()..], 12);
+    columns.push(("writer", order.iter().map(name).collect()));
     let width = |(name, values): &(&str, Vec<String>)| {
         values.iter().map(|value| value.chars().count()).fold(name.len(), usize::max) as f64 * LETTER + 10.0
     };
@@ -78,6 +81,13 @@ pub(crate) fn dendrogram(study: &Study, analysis: &StrokeAnalysis) -> Svg {
         svg.text([left + share * BRANCHES, TOP - 14.0], Anchor::Middle, &label);
     }
     let map = study.text.as_ref().and_then(|text| text.map.as_ref());
+    svg.line("M2 10h18", category(1), 2.5);
+    svg.text([26.0, 14.0], Anchor::Start, "A half that is not nearest to its writer's other half");
+    if let Some(map) = map {
+        let pitch = 84.0;
+        svg.size[0] = svg.size[0].max(pitch * map.structure.count() as f64);
+        cluster_key(&mut svg, map, "text", |cluster| [pitch * cluster as f64, 34.0]);
+    }
     for (rank, &leaf) in order.iter().enumerate() {
         let cluster = map.and_then(|map| Some(map.cluster_of(map.row_of(id(leaf))?)));
         writer_dot(&mut svg, study, id(leaf), [left - 6.0, level(rank)], 5.0, category(cluster.unwrap_or(0)));

@@ -1,7 +1,8 @@
 //! Whether a study tells real structure from chance and from its confounders.
 
+use inkstyle_core::Silent;
 use inkstyle_core::ink::Corpus;
-use inkstyle_core::study::{Association, Structure, Study, Trait};
+use inkstyle_core::study::{Association, Grouping, Settings, Study, Trait, Untestable};
 use inkstyle_core::synthetic::Population;
 
 use crate::{analysed, characters_only};
@@ -14,7 +15,7 @@ fn association<'a>(study: &'a Study, map: usize, name: &str) -> &'a Association 
 fn families_are_stable_clusters_and_chance_attributes_are_not_found() {
     let study = analysed(&characters_only(60, 2).corpus());
     let structure = &study.maps()[0].unwrap().structure;
-    assert!(structure.has_clusters() && structure.stability.iter().all(|&stability| stability >= Structure::STABLE));
+    assert_eq!((structure.grouping(), structure.count()), (Grouping::Groups, 4));
     assert!(association(&study, 0, "family").clusters_follow());
     assert!(["sex", "hand", "age"].iter().all(|name| !association(&study, 0, name).is_significant()));
 }
@@ -24,10 +25,7 @@ fn writers_without_families_have_no_structure() {
     for seed in 0..3 {
         let study = analysed(&Population { families: 1, seed, ..characters_only(60, 2) }.corpus());
         let structure = &study.maps()[0].unwrap().structure;
-        assert!(
-            !structure.has_clusters() && structure.stability.iter().any(|&stability| stability < Structure::STABLE),
-            "{structure:?}"
-        );
+        assert_ne!(structure.grouping(), Grouping::Groups, "{structure:?}");
     }
 }
 
@@ -46,6 +44,31 @@ fn a_tablet_that_distorts_is_blamed_and_what_only_goes_with_it_is_not() {
     assert_eq!(association(&study, 0, "country").p, None);
     let sex = association(&study, 0, "sex");
     assert!(sex.within_source && !sex.is_significant());
+
+    let adjusting =
+        |name: &str| Study::run(&corpus, &Settings { adjust_for: Some(name.into()), ..Settings::default() }, &Silent);
+    let adjusted = adjusting("Source").unwrap();
+    let (map, source) = (adjusted.maps()[0].unwrap(), association(&adjusted, 0, Trait::SOURCE));
+    assert!(source.untested == Some(Untestable::TakenOut) && source.cluster_agreement < 0.4, "{source:?}");
+    for (row, placed) in adjusted.model().place(&corpus).unwrap().into_iter().enumerate() {
+        let spot = placed.by_characters.unwrap();
+        assert_eq!(
+            ((spot.row, spot.column), spot.cluster),
+            (map.map.lattice().cell(map.units[row]), map.cluster_of(row) + 1)
+        );
+    }
+    assert!(adjusting("tablet").unwrap_err().to_string().contains("the attributes are"));
+}
+
+#[test]
+fn an_attribute_that_cannot_be_tested_can_still_colour_and_says_why() {
+    let mut corpus = characters_only(8, 1).corpus();
+    for (number, known) in corpus.attributes.values_mut().enumerate() {
+        known.insert("hand".into(), if number == 0 { "left" } else { "right" }.into());
+    }
+    let study = analysed(&corpus);
+    let hand = association(&study, 0, "hand");
+    assert_eq!((hand.untested, study.traits[hand.attribute].values.len()), (Some(Untestable::TooFewShare), 2));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The main job, on synthetic writers whose truth is known and on real corpora.
 
+mod cleaning;
 #[path = "../common/mod.rs"]
 mod common;
+mod correlations;
 mod evidence;
 mod little_data;
 mod prototypes;

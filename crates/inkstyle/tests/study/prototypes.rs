@@ -84,6 +84,16 @@ fn prototypes_chosen_by_hand_are_taken_exactly() {
     let mut found: Vec<_> = study.prototypes().iter().map(|prototype| prototype.example.id.clone()).collect();
     found.sort();
     assert_eq!(found, wanted);
+    let offered = Vec::from_iter(
+        study.classes[0].offers.iter().flat_map(|offer| &offer.candidates).map(|found| &found.example.id),
+    );
+    assert!(
+        selected(&corpus, &Selection::default())
+            .prototypes
+            .iter()
+            .all(|dropped| offered.contains(&&dropped.example.id))
+    );
+    assert!(run(&[]).unwrap_err().to_string().contains("is empty"));
     assert!(run(&["no such id"]).unwrap_err().to_string().contains("no such id"));
 }
 

@@ -1,7 +1,7 @@
 use inkstyle_core::Silent;
 use inkstyle_core::allographs::{Class, Selection, select_prototypes};
 use inkstyle_core::dtw::{Targets, distance};
-use inkstyle_core::ink::Corpus;
+use inkstyle_core::ink::{Corpus, Shape};
 use inkstyle_formats as formats;
 
 use crate::analysed;
@@ -14,7 +14,21 @@ fn unipen(folder: &str) -> Option<Corpus> {
 #[test]
 fn unipen_gives_a_paper_like_number_of_styles_even_similarities_and_an_ordered_map() {
     let Some(corpus) = unipen("") else { return };
-    let found = analysed(&corpus).summary().characters.unwrap();
+    let study = analysed(&corpus);
+    let (found, part) = (study.summary().characters.unwrap(), study.characters.unwrap());
+    let is_a_line = |shape: &Shape| {
+        let (points, apart) = (shape.points(), |a: [f32; 2], b: [f32; 2]| (a[0] - b[0]).hypot(a[1] - b[1]));
+        shape.stroke_count() == 1
+            && apart(points[0], points[points.len() - 1])
+                > 0.85 * points.windows(2).map(|ends| apart(ends[0], ends[1])).sum::<f32>()
+    };
+    let others = part.classes.iter().filter(|class| !"1lIij".contains(&*class.label));
+    assert!(others.flat_map(|class| class.shapes()).filter(is_a_line).count() <= 3);
+    assert!(
+        found.set_aside < 3000
+            && found.correlations > 0
+            && part.correlations.together.iter().all(|pair| pair.both >= 5)
+    );
     assert_eq!((found.samples, found.classes), (105_382, 62));
     assert!((1500..=3000).contains(&found.prototypes), "{found:?}");
     assert!(found.evenness_ks.unwrap() <= 0.10 && found.map.as_ref().unwrap().topographic_error <= 0.02, "{found:?}");
