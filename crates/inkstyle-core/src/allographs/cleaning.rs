@@ -31,6 +31,8 @@ const HABIT: f32 = 0.25;
 const MOST_UNLIKE: f32 = 0.4;
 /// A stroke is straight if its ends lie this share of its length apart.
 const STRAIGHT: f32 = 0.88;
+/// So is one that goes back over itself, if its points' deviation across it is under this share of that along it.
+const THIN: f32 = 0.08;
 /// A class whose usual ink is shorter than this many times its size is little more than a line, as i is.
 const LITTLE_INK: f32 = 1.35;
 /// A line is a true form if this share of a class's writers mostly write it, or this share of its samples are one.
@@ -96,12 +98,11 @@ pub fn set_aside(
     let clean = |class: &mut Class<'_>| {
         let (shapes, writers) = (class.shapes(), by_writer(class));
         let mut flaws = rivals.taken_for(class, &shapes, &writers);
-        if !is_written_as_a_line(&shapes, &writers) {
-            flaws
-                .iter_mut()
-                .zip(&shapes)
-                .filter(|(_, shape)| is_line(shape))
-                .for_each(|(flaw, _)| *flaw = Some(Flaw::Fragment));
+        let takes_lines = is_written_as_a_line(&shapes, &writers);
+        for (flaw, _) in
+            flaws.iter_mut().zip(&shapes).filter(|(flaw, shape)| (flaw.is_some() || !takes_lines) && is_line(shape))
+        {
+            *flaw = Some(Flaw::Fragment);
         }
         let bad = |(place, flaw): (usize, Option<Flaw>)| {
             let flaw = flaw.filter(|_| !wanted.is_some_and(|ids| ids.contains(&class.samples[place].id)))?;
@@ -129,7 +130,11 @@ fn ink_length(shape: &Shape) -> f32 {
 
 fn is_line(shape: &Shape) -> bool {
     let points = shape.points();
-    shape.stroke_count() == 1 && apart(&points[0], &points[points.len() - 1]) >= STRAIGHT * ink_length(shape)
+    // A shape is centred, so these are the moments whose eigenvalues are the squared deviations.
+    let [xx, yy, xy] = points.iter().fold([0.0; 3], |[xx, yy, xy], [x, y]| [xx + x * x, yy + y * y, xy + x * y]);
+    let (mean, offset) = (f32::midpoint(xx, yy), f32::hypot((xx - yy) / 2.0, xy));
+    let is_straight = || apart(&points[0], &points[points.len() - 1]) >= STRAIGHT * ink_length(shape);
+    shape.stroke_count() == 1 && (mean - offset <= THIN.powi(2) * (mean + offset) || is_straight())
 }
 
 fn is_written_as_a_line(shapes: &[Shape], writers: &[Vec<usize>]) -> bool {

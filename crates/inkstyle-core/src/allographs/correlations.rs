@@ -45,11 +45,11 @@ impl Correlation {
         self
     }
 
-    /// Whether it has the sign, and enough writers who use both or would by chance.
+    /// Whether it has the sign, and enough writers who use both or are missing from those.
     fn is_carried(&self, together: bool) -> bool {
         match together {
             true => self.r() > 0.0 && self.both >= Correlations::FEWEST_WRITERS,
-            false => self.r() < 0.0 && self.users[0] * self.users[1] >= Correlations::FEWEST_WRITERS * self.writers,
+            false => self.users[0] * self.users[1] >= (self.both + Correlations::FEWEST_WRITERS) * self.writers,
         }
     }
 }

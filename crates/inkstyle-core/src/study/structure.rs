@@ -23,6 +23,10 @@ const MOST_CLUSTERS: usize = 12;
 /// Stabilities this close are as good as equal.
 const AS_STABLE: f64 = 0.03;
 
+/// Writers who are shuffled class by class still divide this much more cleanly than a cloud: one class's two forms
+/// part them, and so does filling in the classes that they did not write.
+const SILHOUETTE_OF_CLASSES: f64 = 0.05;
+
 /// Whether the writers fall into groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,7 +46,7 @@ pub struct Structure {
     pub of_writer: Vec<usize>,
     /// For each cluster, its mean Jaccard overlap with the most alike cluster of each resample.
     pub stability: Vec<f64>,
-    /// The resamples' mean silhouette, and that of Gaussian clouds with the same variances.
+    /// The resamples' mean silhouette, and that of Gaussian clouds with the same variances, with an allowance for classes.
     pub silhouettes: [f64; 2],
     /// How often such a cloud divides as cleanly as the writers.
     pub continuum_p: f64,
@@ -77,13 +81,21 @@ impl Structure {
     pub fn grouping(&self) -> Grouping {
         match (self.mean_stability(), self.continuum_p) {
             (Self::STABLE.., ..=0.05) => Grouping::Groups,
-            (Self::STABLE.., ..=0.2) | (Self::RECURRING.., ..=0.05) => Grouping::Borderline,
+            (0.95.., ..=0.5) | (Self::STABLE.., ..=0.2) | (Self::RECURRING.., ..=0.05) => Grouping::Borderline,
             _ => Grouping::Continuum,
         }
     }
 
-    /// `class_of` numbers the class of each column of `vectors`, in which nothing may be missing.
-    pub(super) fn find(vectors: &Matrix, class_of: &[usize], seed: u64, progress: &dyn Progress) -> Result<Self> {
+    /// `class_of` numbers the class of each column of `vectors`, if they have any. Nothing may be missing.
+    pub(super) fn find(
+        vectors: &Matrix,
+        class_of: Option<&[usize]>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (allowance, each_alone) =
+            (class_of.map_or(0.0, |_| SILHOUETTE_OF_CLASSES), Vec::from_iter(0..vectors.columns()));
+        let class_of = class_of.unwrap_or(&each_alone);
         let most = MOST_CLUSTERS.min(vectors.rows() / 3);
         let whole = Self::unproven(vec![0; vectors.rows()], vec![1.0]);
         if most < 2 {
@@ -93,7 +105,7 @@ impl Structure {
         let resample = |round| progress.step(1).map(|()| Resample::new(vectors, class_of, most, seed, round));
         let resamples: Vec<Resample> = (0..Self::RESAMPLES).into_par_iter().map(resample).collect::<Result<_>>()?;
         let candidates = (2..=most).into_par_iter().filter_map(|count| Self::consensus(&resamples, count)).collect();
-        Ok(steadiest(candidates).map_or(whole, |chosen| chosen.against_a_continuum(&resamples, seed)))
+        Ok(steadiest(candidates).map_or(whole, |chosen| chosen.against_a_continuum(&resamples, allowance, seed)))
     }
 
     fn unproven(of_writer: Vec<usize>, stability: Vec<f64>) -> Self {
@@ -130,7 +142,7 @@ impl Structure {
         Some(Self::unproven(of_writer, stability.into_iter().map(|sum| sum / divisions.len() as f64).collect()))
     }
 
-    fn against_a_continuum(self, resamples: &[Resample], seed: u64) -> Self {
+    fn against_a_continuum(self, resamples: &[Resample], allowance: f64, seed: u64) -> Self {
         let of_both = |(round, Resample { drawn, divisions }): (usize, &Resample)| {
             let deviations = Vec::from_iter((0..drawn.columns()).map(|axis| {
                 mean_and_deviation(Vec::from_iter(drawn.column(axis)).into_iter().map(f64::from)).1 as f32
@@ -141,7 +153,7 @@ impl Structure {
             });
             (
                 silhouette(drawn, &divisions[self.count() - 2].0),
-                silhouette(&cloud, &WardTree::new(&cloud).centres(self.count())),
+                allowance + silhouette(&cloud, &WardTree::new(&cloud).centres(self.count())),
             )
         };
         let (observed, by_chance): (Vec<f64>, Vec<f64>) = resamples.par_iter().enumerate().map(of_both).unzip();
@@ -183,7 +195,9 @@ fn steadiest(candidates: Vec<Structure>) -> Option<Structure> {
     let weight = |found: &Structure| ((found.mean_stability() - best) / AS_STABLE).exp();
     let mean = candidates.iter().map(|found| weight(found) * found.count() as f64).sum::<f64>()
         / candidates.iter().map(weight).sum::<f64>();
-    candidates.into_iter().min_by_key(|found| found.count().abs_diff(mean.round() as usize))
+    let as_good = |found: &Structure| found.mean_stability() >= Structure::RECURRING || best < Structure::RECURRING;
+    let off = |found: &Structure| (found.count() as f64 - mean).abs();
+    candidates.into_iter().filter(as_good).min_by(|a, b| off(a).total_cmp(&off(b)))
 }
 
 /// For each of the `own` clusters, its greatest Jaccard overlap with one of the `other`.

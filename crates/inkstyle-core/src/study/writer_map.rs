@@ -82,8 +82,8 @@ impl WriterMap {
         let mut directions = map.completed(&vectors);
         (0..directions.rows()).for_each(|row| normalise(directions.row_mut(row)));
         let units = map.winners(&vectors);
-        let each_alone = Vec::from_iter(0..vectors.columns());
-        let structure = Structure::find(&directions, class_of.unwrap_or(&each_alone), settings.seed, progress)?;
+
+        let structure = Structure::find(&directions, class_of, settings.seed, progress)?;
         let coordinates = principal_coordinates(&directions, &directions, DIRECTIONS);
         let marks = |cluster: usize| {
             let (inside, outside): (Vec<usize>, Vec<usize>) =

@@ -205,7 +205,7 @@ fn attributes(study: &Study, map: &WriterMap, by: &str) -> Vec<Finding> {
         let size = if association.explained < 0.05 {
             " a little"
         } else if association.explained >= 0.25 {
-            " much"
+            " strongly"
         } else {
             ""
         };
