@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ._recognizer import Recognizer
     from ._som import Som
     from ._study import Figure, Prototype, Study, analyze, place
+    from ._text import Reader, segment
     from ._threads import set_threads
     from ._writers import WriterIdentifier
 
@@ -34,6 +35,7 @@ __all__ = [
     "LimitError",
     "OverwriteError",
     "Prototype",
+    "Reader",
     "Recognizer",
     "Sample",
     "SavedFileError",
@@ -47,6 +49,7 @@ __all__ = [
     "dtw_matrix",
     "place",
     "read",
+    "segment",
     "set_threads",
     "synthetic_corpus",
 ]
@@ -58,6 +61,7 @@ _HOMES = {
     "_recognizer": ("Recognizer",),
     "_som": ("Som",),
     "_study": ("Figure", "Prototype", "Study", "analyze", "place"),
+    "_text": ("Reader", "segment"),
     "_threads": ("set_threads",),
     "_writers": ("WriterIdentifier",),
 }

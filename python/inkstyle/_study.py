@@ -132,6 +132,7 @@ def analyze(
     style_distance: float = _core.Study.style_distance,
     prototypes: Path | Iterable[str] | None = None,
     keep_all: bool = False,
+    no_letters: bool = False,
     adjust_for: str | None = None,
     split_by: Literal["session", "task"] | None = None,
     map_size: tuple[int, int] | None = None,
@@ -157,6 +158,7 @@ def analyze(
         "map": map_options(map_size, lattice, init, training, metric),
         "split_by": split_by,
         "keep_all": bool(keep_all),
+        "no_letters": bool(no_letters),
         "adjust_for": adjust_for,
     }
     if isinstance(data, Corpus) and (reading or client is not None):

@@ -9,6 +9,7 @@ mod recognition;
 mod runtime;
 mod som;
 mod study;
+mod text;
 mod wording;
 mod writers;
 
@@ -37,6 +38,7 @@ mod _core {
         runtime::set_threads,
         som::Map,
         study::{Model, Study},
+        text::{Reader, segment},
         writers::Gallery,
     };
 }

@@ -60,3 +60,12 @@ def test_a_dot_has_no_place():
     dot = inkstyle.Sample([[[0, 0]]], writer="dot", kind="text")
     places = inkstyle.place(inkstyle.analyze(corpus), [dot, corpus[0]])
     assert [place["row"] is None for place in places] == [True, False]
+
+
+def test_text_is_cut_and_read(tmp_path):
+    words = inkstyle.synthetic_corpus(4, samples_per_class=0, words=10)
+    assert ["".join(letter["label"] for letter in cut) for cut in inkstyle.segment(words)] == [w.label for w in words]
+    inkstyle.Reader.train(words, effort=0.3).save(tmp_path / "reader")
+    reader = inkstyle.Reader.load(tmp_path / "reader")
+    [[best, *_]] = reader.transcribe([words[0].strokes], lexicon=[word.label for word in words], adapt=True)
+    assert best["label"] == words[0].label

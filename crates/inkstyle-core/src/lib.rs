@@ -16,6 +16,7 @@ pub mod som;
 pub mod strokes;
 pub mod study;
 pub mod synthetic;
+pub mod text;
 pub mod writers;
 
 pub use base::{Error, Progress, Result, Silent};

@@ -81,6 +81,7 @@ pub fn page(audit: &Audit, corpus: &Corpus) -> String {
     for finding in &audit.findings {
         let (cards, key, rows) = match finding {
             Finding::Label { id, likely, .. } => (&mut suspects, format!("label {id} {likely:?}"), row(&[id])),
+            Finding::Transcription { id, .. } => (&mut suspects, format!("text {id}"), row(&[id])),
             Finding::Duplicate { id, of, .. } => (&mut copies, format!("copy {id} {of}"), row(&[of, id])),
             Finding::SameWriter { id, others, .. } => {
                 let ids = [id].into_iter().chain(others).take(MOST_IDS_A_PERSON);
@@ -105,6 +106,7 @@ fn remark(finding: &Finding) -> String {
     match finding {
         Finding::Label { likely: Some(likely), .. } => format!("Looks like {likely}. Chance of a fault: {chance}."),
         Finding::Label { .. } => format!("Looks like no one character. Chance of a fault: {chance}."),
+        Finding::Transcription { .. } => "The ink does not fit this transcription.".into(),
         Finding::Duplicate { labels_differ, writers_differ, .. } => match (labels_differ, writers_differ) {
             (false, false) => "The same label and writer.",
             (true, false) => "The labels differ.",
@@ -127,6 +129,7 @@ fn choices(finding: &Finding) -> Vec<Choice> {
             Some(likely) => vec![format!("Relabel as {likely}"), "Leave out".into(), "Keep as it is".into()],
             None => vec!["Leave out".into(), "Keep as it is".into()],
         },
+        Finding::Transcription { .. } => vec!["Leave out".into(), "Keep as it is".into()],
         Finding::Duplicate { id, of, .. } => {
             std::mem::swap(id, of);
             vec!["Keep the first".into(), "Keep the second".into(), "Keep both".into()]

@@ -63,6 +63,7 @@ pub fn write_prototypes(study: &Study, out: &mut dyn Write) -> io::Result<()> {
             "writer": example.writer,
             "label": part.classes[part.class_of[at]].label,
             "kind": "character",
+            "cut": study.letters.as_ref().is_some_and(|letters| letters.is_cut[at]),
             "origin": Some(&example.origin).filter(|origin| !origin.file.is_empty()),
             "users": part.users[at],
             "writers": part.adopters[at],

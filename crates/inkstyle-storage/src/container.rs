@@ -24,6 +24,9 @@ pub enum SavedKind {
     /// One writer's adaptation of a recogniser.
     #[strum(to_string = "a profile")]
     Profile = 4,
+    /// Trained to read text.
+    #[strum(to_string = "a reader")]
+    Reader = 5,
 }
 
 impl SavedKind {

@@ -5,6 +5,7 @@ use std::path::Path;
 use inkstyle_core::base::{Message, Problem, Setting, some_of};
 use inkstyle_core::recognition::{Profile, Recognizer};
 use inkstyle_core::study::Model;
+use inkstyle_core::text::Reader;
 use inkstyle_core::writers::{Gallery, Holdings};
 use inkstyle_core::{Error, Result};
 use serde::Serialize;
@@ -92,6 +93,7 @@ saved!(
 saved!(Recognizer, version 2);
 // In version 1 a profile does not name its writer.
 saved!(Profile, version 2);
+saved!(Reader, version 1);
 
 /// Fails if the gallery at `path` has ink that a `new` one lacks: it may hold the only copy.
 pub fn check_keeps_ink(path: &Path, new: &Holdings) -> Result<()> {

@@ -120,6 +120,13 @@ pub mod recognition {
     pub use inkstyle_core::recognition::{Adapter, Answer, Choices, Profile, Recognizer, Training};
 }
 
+/// Cutting labelled text into its letters, and reading words and lines.
+pub mod text {
+    pub use inkstyle_core::text::{
+        Cutter, Letter, Lexicon, Piece, Reader, ReaderTraining, ReadingChoices, Uncut, pieces,
+    };
+}
+
 /// What is mislabelled, repeated, or one person twice.
 pub mod audit {
     pub use inkstyle_core::audit::{Audit, Finding};

@@ -42,6 +42,9 @@ pub struct Method {
     /// Analyse every character; by default, fragments and those that plainly are another class are set aside
     #[arg(long)]
     keep_all: bool,
+    /// Do not cut labelled text into letters; the run is then much quicker
+    #[arg(long)]
+    no_letters: bool,
     /// Take this attribute's effect out of the maps, such as that of the data's source
     #[arg(long, value_name = "ATTRIBUTE")]
     adjust_for: Option<String>,
@@ -85,6 +88,7 @@ impl Method {
             style_distance: self.style_distance,
             prototypes: self.prototypes.as_deref().map(inkstyle_formats::read_ids).transpose()?,
             keep_all: self.keep_all,
+            no_letters: self.no_letters,
             adjust_for: self.adjust_for.clone(),
             map,
             split_by: self.split_by,

@@ -77,11 +77,11 @@ impl Arguments {
 /// The number of a finding's kind, and its cells.
 fn row(finding: &Finding) -> (usize, Vec<String>) {
     let (kind, subject) = match finding {
-        Finding::Label { id, .. } => (0, id.clone()),
+        Finding::Label { id, .. } | Finding::Transcription { id, .. } => (0, id.clone()),
         Finding::SameWriter { id, others, .. } => (1, format!("{id}, {}", others.join(", "))),
         Finding::Duplicate { id, .. } => (2, id.clone()),
     };
-    let is_certain = matches!(finding, Finding::Duplicate { .. } | Finding::SameWriter { log10_lr: None, .. });
-    let chance = if is_certain { String::new() } else { format!("{:>6}", percent(finding.probability())) };
+    let has_chance = matches!(finding, Finding::Label { .. } | Finding::SameWriter { log10_lr: Some(_), .. });
+    let chance = if has_chance { format!("{:>6}", percent(finding.probability())) } else { String::new() };
     (kind, vec![chance, subject, finding.reason()])
 }

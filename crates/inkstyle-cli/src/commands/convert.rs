@@ -25,8 +25,15 @@ fn target(name: &str) -> Result<(Option<PathBuf>, OutputFormat), &'static str> {
     match OutputFormat::for_path(name.as_ref()) {
         Some(format) => Ok((Some(name.into()), format)),
         None if name == "-" => Ok((None, OutputFormat::JsonLines)),
-        None => Err("the extension chooses the format: .jsonl, .csv, .inkml or .unp"),
+        None => Err(FORMATS),
     }
+}
+
+const FORMATS: &str = "the extension chooses the format: .jsonl, .csv, .inkml or .unp";
+
+/// A file to write ink to, for other commands.
+pub fn ink_file(name: &str) -> Result<(PathBuf, OutputFormat), &'static str> {
+    Ok((name.into(), OutputFormat::for_path(name.as_ref()).ok_or(FORMATS)?))
 }
 
 impl Arguments {

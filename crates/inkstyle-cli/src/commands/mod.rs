@@ -14,8 +14,10 @@ mod inspect;
 mod learner;
 mod place;
 mod recognize;
+mod segment;
 mod serve;
 mod train;
+mod transcribe;
 
 use clap::CommandFactory;
 
@@ -51,10 +53,14 @@ pub enum Command {
     Identify(identify::Arguments),
     /// Weigh whether two inks have one writer, with a gallery as the population, or show them side by side
     Compare(compare::Arguments),
-    /// Learn characters from labelled samples
+    /// Learn characters from labelled samples, or with --text learn to read words and lines
     Train(train::Arguments),
     /// Label each sample with a trained recogniser
     Recognize(recognize::Arguments),
+    /// Read words and lines with a trained reader
+    Transcribe(transcribe::Arguments),
+    /// Cut labelled text into its letters, or pages into lines or words
+    Segment(segment::Arguments),
     /// List doubtful labels, repeated ink, and writers who look like one person
     Audit(audit::Arguments),
     /// Cross-validate on your own data, the papers' methods beside the default
@@ -91,6 +97,8 @@ impl Command {
             Self::Compare(arguments) => arguments.run(context),
             Self::Train(arguments) => arguments.run(context),
             Self::Recognize(arguments) => arguments.run(context),
+            Self::Transcribe(arguments) => arguments.run(context),
+            Self::Segment(arguments) => arguments.run(context),
             Self::Audit(arguments) => arguments.run(context),
             Self::Evaluate(Evaluate::Writers(arguments)) => arguments.run(context),
             Self::Evaluate(Evaluate::Recognition(arguments)) => arguments.recognition(context),

@@ -1,20 +1,29 @@
 use std::path::PathBuf;
 
 use inkstyle_core::base::counted;
+use inkstyle_core::ink::Kind;
 use inkstyle_core::recognition::{Recognizer, Training};
+use inkstyle_core::text::{Reader, ReaderTraining};
 use inkstyle_storage::{FileKind, Saved};
 use serde_json::json;
 
 use crate::context::Context;
 use crate::input::Input;
+use crate::terminal::percent;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
-    /// The file to save the recogniser in
-    #[arg(short, long, value_name = "RECOGNIZER")]
+    /// The file to save the recogniser or the reader in
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Learn to read words and lines, for `transcribe`. The best reader so far is saved as the training goes on
+    #[arg(long, conflicts_with = "paper")]
+    text: bool,
+    /// Refine this reader, in place of starting anew
+    #[arg(long, value_name = "READER", requires = "text")]
+    from: Option<PathBuf>,
     /// Take the nearest of Vuori's prototypes by her distance, in place of the more accurate default
     #[arg(long)]
     paper: bool,
@@ -38,8 +47,45 @@ impl Effort {
 }
 
 impl Arguments {
+    fn train_reader(self, training: Training, context: &Context) -> anyhow::Result<()> {
+        let start = self.from.as_ref().map(Reader::load).transpose()?;
+        let inputs = Vec::from_iter(self.input.data.iter().chain(&self.from).cloned());
+        let mut output = self.input.reading.output(&inputs, &self.output, FileKind::Saved(Reader::KIND), context)?;
+        let (corpus, terminal) = (self.input.read(context)?, &context.terminal);
+        let mut keep = |reader: &Reader| output.write_bytes(&reader.to_bytes());
+        let reader = Reader::train(
+            &corpus,
+            ReaderTraining { training, start: start.as_ref(), keep: Some(&mut keep) },
+            terminal,
+        )?;
+        let writers = corpus.by_writer(|sample| sample.kind == Kind::Text && sample.label.is_some());
+        let samples = writers.values().map(Vec::len).sum();
+        if samples < corpus.samples.len() {
+            terminal.warn(format_args!(
+                "left out {} that are characters or have no label",
+                counted(corpus.samples.len() - samples, "sample")
+            ));
+        }
+        if context.json {
+            return Ok(terminal.json_lines([
+                json!({"samples": samples, "writers": writers.len(), "held_out_error": reader.held_out_error()}),
+            ])?);
+        }
+        let (samples, writers) = (counted(samples, "sample"), counted(writers.len(), "writer"));
+        let error = reader.held_out_error().map_or(String::new(), |error| {
+            format!(" It misread {} of the characters that were held out.", percent(error))
+        });
+        Ok(terminal.line(format_args!(
+            "Learnt to read from {samples} by {writers}; saved {}.{error}",
+            self.output.display()
+        ))?)
+    }
+
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let training = Training { paper: self.paper, ..self.effort.training(context)? };
+        if self.text {
+            return self.train_reader(training, context);
+        }
         let mut output = self.input.output(&self.output, FileKind::Saved(Recognizer::KIND), context)?;
         let (corpus, terminal) = (self.input.read(context)?, &context.terminal);
         let recognizer = Recognizer::train(&corpus.samples, &training, terminal)?;

@@ -25,6 +25,8 @@ const UNLIKE: f32 = 0.15;
 const PLAINLY: f32 = 0.085;
 /// How many times farther it must be from its own class than from the other.
 const TIMES_FARTHER: f32 = 2.7;
+/// The same two for a sample with a stroke count that its class has, whose distance from that class says more.
+const WITH_A_USUAL_COUNT: [f32; 2] = [0.13, 3.2];
 /// A form is a habit if this share of the writer's other samples of the class have it.
 const HABIT: f32 = 0.25;
 /// A class in which more samples than this are unlike the rest, as dots are once scaled, has no usual look.
@@ -33,6 +35,8 @@ const MOST_UNLIKE: f32 = 0.4;
 const STRAIGHT: f32 = 0.88;
 /// So is one that goes back over itself, if its points' deviation across it is under this share of that along it.
 const THIN: f32 = 0.08;
+/// Signs that some people write as one line, even if few in the data do.
+const LINES: &str = "1lIij|/\\-_.,'";
 /// A class whose usual ink is shorter than this many times its size is little more than a line, as i is.
 const LITTLE_INK: f32 = 1.35;
 /// A line is a true form if this share of a class's writers mostly write it, or this share of its samples are one.
@@ -98,7 +102,7 @@ pub fn set_aside(
     let clean = |class: &mut Class<'_>| {
         let (shapes, writers) = (class.shapes(), by_writer(class));
         let mut flaws = rivals.taken_for(class, &shapes, &writers);
-        let takes_lines = is_written_as_a_line(&shapes, &writers);
+        let takes_lines = LINES.contains(&*class.label) || is_written_as_a_line(&shapes, &writers);
         for (flaw, _) in
             flaws.iter_mut().zip(&shapes).filter(|(flaw, shape)| (flaw.is_some() || !takes_lines) && is_line(shape))
         {
@@ -187,7 +191,9 @@ impl<'a> Rivals<'a> {
             .flat_map(|own| own.iter().filter(|&&place| from_own_class[place] > UNLIKE).map(move |place| (own, place)))
         {
             if !is_habit(shapes, own, place) {
-                let within = PLAINLY.min(from_own_class[place] / TIMES_FARTHER);
+                let (own, [nearly, times]) = (from_own_class[place], WITH_A_USUAL_COUNT);
+                let within =
+                    PLAINLY.min(own / TIMES_FARTHER).max(if own.is_finite() { nearly.min(own / times) } else { 0.0 });
                 flaws[place] = self.class_within(&shapes[place], within, &class.label).map(Flaw::OtherClass);
             }
         }

@@ -103,6 +103,7 @@ impl Changes {
                     None => self.removed.extend([index]),
                 }
             }
+            Finding::Transcription { id, .. } => self.removed.extend([index(&id)?]),
             // Without its original, a copy is the only one.
             Finding::Duplicate { id, of, .. } => self.removed.extend([index(&of).and(index(&id))?]),
             Finding::SameWriter { id, others, .. } => {

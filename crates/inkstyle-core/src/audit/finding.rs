@@ -21,6 +21,13 @@ pub enum Finding {
         #[serde(default)]
         probability: f32,
     },
+    /// A text whose ink does not fit its label.
+    Transcription {
+        /// The sample.
+        id: String,
+        /// The label that it has.
+        label: Arc<str>,
+    },
     /// A sample with the ink of another, perhaps moved or scaled.
     Duplicate {
         /// The sample that can go.
@@ -60,6 +67,8 @@ impl Finding {
         match *self {
             Self::Label { probability, .. } | Self::SameWriter { probability, .. } => probability,
             Self::Duplicate { .. } => 1.0,
+            // It has no probability of its own: a careless hand fits its label as badly as a wrong label does.
+            Self::Transcription { .. } => 0.5,
         }
     }
 
@@ -69,14 +78,14 @@ impl Finding {
         match *self {
             Self::Label { probability, .. } => probability >= 0.5,
             Self::Duplicate { undecided, .. } => !undecided,
-            Self::SameWriter { .. } => false,
+            Self::SameWriter { .. } | Self::Transcription { .. } => false,
         }
     }
 
     /// The id of the sample that it is about, unless it is about writers.
     pub fn sample(&self) -> Option<&str> {
         match self {
-            Self::Label { id, .. } | Self::Duplicate { id, .. } => Some(id),
+            Self::Label { id, .. } | Self::Transcription { id, .. } | Self::Duplicate { id, .. } => Some(id),
             Self::SameWriter { .. } => None,
         }
     }
@@ -86,6 +95,7 @@ impl Finding {
         match self {
             Self::Label { label, likely: Some(likely), .. } => format!("is labelled {label}, looks like {likely}"),
             Self::Label { label, .. } => format!("is labelled {label}, looks like no one character"),
+            Self::Transcription { label, .. } => format!("does not fit its transcription “{label}”"),
             Self::Duplicate { of, labels_differ, writers_differ, .. } => match (labels_differ, writers_differ) {
                 (false, false) => format!("repeats {of}"),
                 (true, false) => format!("repeats {of}, which has another label"),

@@ -1,13 +1,14 @@
-//! Each label against a recogniser that never saw its sample.
+//! Each character's label against a recogniser that never saw it, and each transcription against its ink.
 
 use rand::seq::SliceRandom;
 
 use super::Finding;
 use crate::allographs::Class;
 use crate::base::{Progress, Result, Round, Silent, seeded};
-use crate::ink::Sample;
 use crate::ink::splits::{Fold, dealt};
+use crate::ink::{Kind, Sample};
 use crate::recognition::{Answer, Choices, Recognizer, Training, WRONG_LABELS};
+use crate::text::{Cutter, Uncut};
 
 const FOLDS: usize = 3;
 /// A label less probable than this is listed.
@@ -59,6 +60,17 @@ pub(super) fn suspects(
         }
     }
     Ok((suspects, in_turn.len()))
+}
+
+/// The texts whose letters cannot be found, and the number of texts judged.
+pub(super) fn misfits(samples: &[&Sample], seed: u64, progress: &dyn Progress) -> Result<(Vec<Finding>, usize)> {
+    let texts =
+        Vec::from_iter(samples.iter().copied().filter(|sample| sample.kind == Kind::Text && sample.label.is_some()));
+    let cuts = Cutter::built_in().refined(&texts, seed, progress)?.cut(&texts, progress)?;
+    let misfits = texts.iter().zip(&cuts).filter(|(_, cut)| **cut == Err(Uncut::Misfit));
+    let findings = misfits
+        .filter_map(|(text, _)| Some(Finding::Transcription { id: text.id.clone(), label: text.label.clone()? }));
+    Ok((findings.collect(), if texts.len() < FOLDS { 0 } else { texts.len() }))
 }
 
 /// The odds against a doubtful label, with its finding.

@@ -21,7 +21,7 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// The samples searched for copies.
     pub samples: usize,
-    /// The characters whose labels were judged: copies, and classes of one or two samples, are not.
+    /// The samples whose labels were judged: copies, and classes of one or two samples, are not.
     pub labels_checked: usize,
     /// The writers whose hands were compared.
     pub writers_compared: usize,
@@ -34,11 +34,13 @@ impl Audit {
         let mut copies = Copies::find(samples);
         copies.untie_misfiled();
         let distinct = copies.distinct();
-        let (mut suspects, labels_checked) = labels::suspects(&distinct, training, progress)?;
+        let (mut suspects, characters) = labels::suspects(&distinct, training, progress)?;
+        let (misfits, texts) = labels::misfits(&distinct, training.seed, progress)?;
+        let labels_checked = characters + texts;
         let (alike, writers_compared) = people::alike(&copies, training.seed, progress)?;
         let settled = copies::settle(&mut copies, &mut suspects);
         let mut findings: Vec<Finding> =
-            copies::findings(&copies, &settled).into_iter().chain(suspects).chain(alike).collect();
+            copies::findings(&copies, &settled).into_iter().chain(suspects).chain(misfits).chain(alike).collect();
         findings.sort_by(|a, b| b.probability().total_cmp(&a.probability()));
         Ok(Self { findings, samples: copies.samples.len(), labels_checked, writers_compared })
     }
@@ -46,7 +48,7 @@ impl Audit {
     /// Why no label was judged, if none was.
     pub fn labels_unchecked(&self) -> Option<&'static str> {
         (self.labels_checked == 0)
-            .then_some("Labels were not checked: that takes two classes with three labelled characters each.")
+            .then_some("Labels were not checked: that takes two classes with three labelled characters each, or three labelled texts.")
     }
 
     /// Why no hands were compared, if none were.

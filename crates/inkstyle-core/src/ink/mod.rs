@@ -27,7 +27,7 @@ pub use inventory::Inventory;
 pub use kind::Kind;
 pub(crate) use pen_path::{PathPoint, PenPath, length};
 pub use recording::{Channel, Hover, Ink, Recording, Stroke};
-pub use sample::{Parent, Sample, Samples, Span};
+pub use sample::{LetterPlace, Parent, Sample, Samples, Span};
 pub use shape::Shape;
 pub use splits::SplitBy;
 pub use trajectory::{LengthUnit, Smoothing, Track, Trajectory};

@@ -42,6 +42,20 @@ pub struct Parent {
     pub id: String,
     /// One for each stroke of the part.
     pub spans: Vec<Span>,
+    /// For a letter, where it stood.
+    #[serde(default)]
+    pub place: Option<LetterPlace>,
+}
+
+/// Where a letter stood in the word that it was cut from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LetterPlace {
+    /// The word.
+    pub word: Arc<str>,
+    /// Its place among the word's letters, from 0.
+    pub position: usize,
+    /// The letters before and after it in the word.
+    pub neighbours: [Option<Arc<str>>; 2],
 }
 
 /// Consecutive points of one stroke.
@@ -106,7 +120,7 @@ impl Sample {
             session: self.session.clone(),
             task: self.task.clone(),
             origin: self.origin.clone(),
-            parent: Some(Box::new(Parent { id: self.id.clone(), spans })),
+            parent: Some(Box::new(Parent { id: self.id.clone(), spans, place: None })),
             ..Self::new(Ink::trusted(Recording {
                 strokes,
                 hover,

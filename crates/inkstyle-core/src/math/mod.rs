@@ -18,6 +18,6 @@ pub(crate) use matrix::{multiply, rows_of};
 pub(crate) use partition::{WardTree, nearest_centres, silhouette};
 pub(crate) use permutation::{PERMUTATIONS, cramers_v, group_difference, holm};
 pub(crate) use principal::{Covariance, principal_coordinates, whitening_axes};
-pub(crate) use softmax::{log_softmax, soft_shares, softmax};
+pub(crate) use softmax::{log_add, log_softmax, soft_shares, softmax};
 pub use summaries::median;
 pub(crate) use summaries::{mean_and_deviation, quantile};

@@ -19,6 +19,13 @@ pub(crate) fn softmax(scores: &mut [f32]) -> f32 {
     best + total.ln()
 }
 
+/// The logarithm of the sum of two numbers that are given as logarithms.
+#[inline]
+pub(crate) fn log_add(a: f32, b: f32) -> f32 {
+    let (greater, behind) = (a.max(b), -(a - b).abs());
+    if behind < -15.0 { greater } else { greater + (1.0 + exp_of_negative(behind)).ln() }
+}
+
 /// Turns scores into log probabilities.
 pub(crate) fn log_softmax(scores: &mut [f32]) {
     let total = softmax(&mut scores.to_vec());

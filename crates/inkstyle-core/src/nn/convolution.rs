@@ -112,6 +112,12 @@ impl Convolution {
             && !self.biases.is_empty()
     }
 
+    /// For a layer over sequences that only divides their length, what by.
+    pub fn even_stride(&self) -> Option<usize> {
+        let Slide { window, stride, padding } = self.columns;
+        (self.rows == Slide::STILL && Some(window) == padding.checked_mul(2)?.checked_add(stride)).then_some(stride)
+    }
+
     fn is_residual(&self) -> bool {
         let keeps_size = |slide: Slide| slide.stride == 1 && slide.window == 2 * slide.padding + 1;
         keeps_size(self.rows) && keeps_size(self.columns) && self.input_channels() == self.biases.len()

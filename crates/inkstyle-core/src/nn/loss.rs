@@ -1,6 +1,6 @@
 //! Losses. Each takes a network's scores for one item, and leaves the loss's gradient in their place.
 
-use crate::math::softmax;
+use crate::math::{log_add, softmax};
 
 /// Cross-entropy with label smoothing: the share `smoothing` of the target is spread over all classes, which keeps the
 /// scores of items that are learnt from growing without end.
@@ -18,4 +18,76 @@ pub fn robust_cross_entropy(scores: &mut [f32], class: usize, wrong_labels: f32)
     let label_is_right = scores[class] / (scores[class] + wrong_labels / scores.len() as f32);
     scores[class] -= 1.0;
     scores.iter_mut().for_each(|slope| *slope *= label_is_right);
+}
+
+/// Connectionist temporal classification. Each row of `scores` has the blank and then each sign, and `signs` count
+/// from 1. Too few rows for the signs teach nothing.
+pub fn ctc(scores: &mut [f32], width: usize, signs: &[u16]) {
+    const IMPOSSIBLE: f32 = -1e9;
+    let (frames, count) = (scores.len() / width, 2 * signs.len() + 1);
+    if frames < signs.len().max(1) + signs.windows(2).filter(|pair| pair[0] == pair[1]).count() {
+        return scores.fill(0.0);
+    }
+    let states = Vec::from_iter((0..count).map(|state| if state % 2 == 1 { usize::from(signs[state / 2]) } else { 0 }));
+    let skips = |state: usize| (3..count).contains(&state) && states[state] != states[state - 2];
+    let mut emissions = Vec::with_capacity(frames * count);
+    for row in scores.chunks_exact_mut(width) {
+        let start = emissions.len();
+        emissions.extend(states.iter().map(|&sign| row[sign]));
+        let total = softmax(row);
+        emissions[start..].iter_mut().for_each(|emission| *emission -= total);
+    }
+    let mut before = vec![IMPOSSIBLE; frames * count];
+    before[..count.min(2)].copy_from_slice(&emissions[..count.min(2)]);
+    for at in count..frames * count {
+        let from = |back: usize, is_open: bool| if is_open { before[at - count - back] } else { IMPOSSIBLE };
+        before[at] =
+            log_add(log_add(from(0, true), from(1, at % count > 0)), from(2, skips(at % count))) + emissions[at];
+    }
+    let mut after = Vec::from_iter((0..count).map(|state| if state + 2 >= count { 0.0 } else { IMPOSSIBLE }));
+    for (frame, row) in scores.chunks_exact_mut(width).enumerate().rev() {
+        let shares = &mut before[frame * count..][..count];
+        shares.iter_mut().zip(&after).for_each(|(share, after)| *share += after);
+        softmax(shares);
+        states.iter().zip(shares).for_each(|(&sign, share)| row[sign] -= *share);
+        after.iter_mut().zip(&emissions[frame * count..]).for_each(|(after, emission)| *after += emission);
+        for state in 0..count {
+            let to = |ahead: usize, is_open: bool| if is_open { after[state + ahead] } else { IMPOSSIBLE };
+            after[state] = log_add(log_add(to(0, true), to(1, state + 1 < count)), to(2, skips(state + 2)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ctc_gradient_is_that_of_the_sum_over_all_paths() {
+        let scores = Vec::from_iter((0..15_u8).map(|at| f32::from(at * 7 % 5) / 2.0));
+        let mut probabilities = scores.clone();
+        probabilities.chunks_mut(3).for_each(|row| _ = softmax(row));
+        for signs in [&[1, 2][..], &[2, 2], &[1, 2, 1]] {
+            let (mut shares, mut total) = ([0.0; 15], 0.0);
+            for code in 0..243_usize {
+                let path = [1, 3, 9, 27, 81].map(|place| code / place % 3);
+                if path
+                    .chunk_by(|a, b| a == b)
+                    .map(|run| run[0] as u16)
+                    .filter(|&sign| sign > 0)
+                    .eq(signs.iter().copied())
+                {
+                    let chance: f32 = (0..5).map(|frame| probabilities[3 * frame + path[frame]]).product();
+                    (0..5).for_each(|frame| shares[3 * frame + path[frame]] += chance);
+                    total += chance;
+                }
+            }
+            let mut gradient = scores.clone();
+            ctc(&mut gradient, 3, signs);
+            assert!(
+                (0..15).all(|at| (gradient[at] - (probabilities[at] - shares[at] / total)).abs() < 1e-3),
+                "{signs:?}"
+            );
+        }
+    }
 }

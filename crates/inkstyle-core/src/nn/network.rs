@@ -74,6 +74,35 @@ impl Network {
             && [self.weights.columns(), self.biases.len()] == [scores; 2]
     }
 
+    /// How many frames of a sequence give one row of `scores`, if the parts of a network from a file agree and give
+    /// such rows for any sequence.
+    pub fn frames_a_row(&self, channels: usize, scores: usize) -> Option<usize> {
+        let through = |(stride, channels): (usize, usize), layer: &Convolution| {
+            Some((stride * layer.even_stride().filter(|_| layer.fits(channels))?, layer.biases.len()))
+                .filter(|&(stride, _)| stride <= 4)
+        };
+        let (stride, width) = self.layers.iter().try_fold((1, channels), through)?;
+        (!self.layers.is_empty()
+            && self.readout == Readout::EachFrame
+            && width == self.width()
+            && [self.weights.columns(), self.biases.len()] == [scores; 2])
+            .then_some(stride)
+    }
+
+    /// Every weight and bias, in one fixed order.
+    pub fn parameters_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        let layers =
+            self.layers.iter_mut().flat_map(|layer| layer.weights.values_mut().iter_mut().chain(&mut layer.biases));
+        layers.chain(self.weights.values_mut()).chain(&mut self.biases)
+    }
+
+    /// Makes the scores those with the given numbers; `None` is a new one, which starts at 0.
+    pub fn arrange_scores(&mut self, earlier: &[Option<usize>]) {
+        let arranged = |row: &[f32]| Vec::from_iter(earlier.iter().map(|score| score.map_or(0.0, |score| row[score])));
+        self.weights = Matrix::from_rows(earlier.len(), self.weights.iter_rows().map(arranged));
+        self.biases = arranged(&self.biases);
+    }
+
     /// The number of values in an embedding.
     pub fn width(&self) -> usize {
         self.weights.rows()

@@ -8,15 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::adjustment::Adjustment;
 use super::writer_map::NEAREST;
-use super::{CharacterStudy, Study, WriterMap};
+use super::{CharacterStudy, Study, WriterLetters, WriterMap};
 use crate::allographs::{ClassScores, Similarity, StyleVectors};
-use crate::base::{Error, Message, Result, Setting, grouped};
+use crate::base::{Error, Message, Result, Setting, Silent, grouped};
 use crate::dtw::Targets;
 use crate::ink::{Kind, Sample, Samples, Shape};
 use crate::math::Matrix;
 use crate::recognition::StylePredictor;
 use crate::som::{Map, is_known, most_alike};
 use crate::strokes::Alphabet;
+use crate::text::Cutter;
 
 /// About one letter. A dot or a dash shows no style.
 const FEWEST_STROKES: u32 = 3;
@@ -25,6 +26,8 @@ const FEWEST_STROKES: u32 = 3;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Model {
     characters: Option<Styles>,
+    #[serde(default)]
+    cutter: Option<Cutter>,
     alphabet: Option<Alphabet>,
     character_map: Option<Chart>,
     text_map: Option<Chart>,
@@ -59,7 +62,7 @@ pub struct Spot {
     pub row: usize,
     /// The best unit's column.
     pub column: usize,
-    /// The cluster of the most alike writer.
+    /// The cluster of the most alike writer in that unit, or else the unit's.
     pub cluster: usize,
     /// The study's most alike writers, nearest first.
     pub nearest: Vec<Arc<str>>,
@@ -124,6 +127,7 @@ impl Model {
         let numbered =
             |styles: &Styles| styles.shared.iter().all(|&at| at < styles.classes.values().map(Vec::len).sum());
         let whole = self.characters.iter().all(numbered)
+            && self.cutter.iter().all(Cutter::is_whole)
             && fits(&self.character_map, self.characters.as_ref().map(|styles| styles.shared.len()))
             && fits(&self.text_map, self.alphabet.as_ref().map(|_| Alphabet::CELLS));
         if whole { Ok(()) } else { Err("its maps do not fit its prototypes or its alphabet".into()) }
@@ -135,7 +139,13 @@ impl Study {
     pub fn model(&self) -> Model {
         let [character_map, text_map] = self.maps().map(|map| map.map(Chart::new));
         let alphabet = self.text.as_ref().map(|text| text.analysis.alphabet.clone());
-        Model { characters: self.characters.as_ref().map(Styles::new), alphabet, character_map, text_map }
+        Model {
+            characters: self.characters.as_ref().map(Styles::new),
+            cutter: self.letters.as_ref().map(|letters| letters.cutter.clone()),
+            alphabet,
+            character_map,
+            text_map,
+        }
     }
 }
 
@@ -176,7 +186,10 @@ impl Model {
         let mut placements: BTreeMap<Arc<str>, Placement> =
             samples.iter().map(|sample| (sample.writer.clone(), unplaced(sample.writer.clone()))).collect();
         if let (Some(styles), Some(chart)) = (&self.characters, &self.character_map) {
-            let found = styles.vectors(&samples);
+            let letters =
+                self.cutter.as_ref().map(|cutter| WriterLetters::all(&samples, cutter, &Silent)).transpose()?;
+            let forms = letters.iter().flatten().flat_map(|(_, forms)| forms);
+            let found = styles.vectors(&Vec::from_iter(samples.iter().copied().chain(forms)));
             let vectors = found.similarities.select_columns(&styles.shared);
             for (row, spot) in chart.spots(&vectors).into_iter().enumerate() {
                 if let (Some(placement), true) = (placements.get_mut(&found.writers[row]), is_known(vectors.row(row))) {
@@ -249,15 +262,14 @@ impl Chart {
     fn spots(&self, vectors: &Matrix) -> Vec<Spot> {
         let vectors = &mut vectors.clone();
         self.adjustment.iter().for_each(|adjustment| adjustment.take_out_of_new(vectors, &self.vectors));
+        let units = self.map.winners(&self.vectors);
         let spot = |(unit, alike): (usize, [usize; NEAREST])| {
             let (row, column) = self.map.lattice().cell(unit);
             let nearest = alike.iter().take(self.writers.len()).map(|&other| self.writers[other].clone()).collect();
-            Spot {
-                row,
-                column,
-                cluster: self.cluster_of_writer.get(alike[0]).unwrap_or(&self.cluster_of_unit[unit]) + 1,
-                nearest,
-            }
+            let neighbour = alike.iter().find(|&&other| units[other] == unit);
+            let cluster =
+                neighbour.and_then(|&other| self.cluster_of_writer.get(other)).unwrap_or(&self.cluster_of_unit[unit]);
+            Spot { row, column, cluster: cluster + 1, nearest }
         };
         self.map.winners(vectors).into_iter().zip(most_alike(vectors, &self.vectors)).map(spot).collect()
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::attribute_tests::test_all;
 use super::cohort::Cohort;
+use super::letters::{CutLetters, WithLetters};
 use super::{Census, CharacterStudy, Settings, Shard, TextStudy, Trait, Workers, WriterMap};
-use crate::base::{Message, Problem, Progress, Result, Setting, counted};
+use crate::base::{Message, Problem, Progress, Result, Setting, counted, some_of};
 use crate::ink::{Attributes, Corpus, Fingerprinted, Kind};
 
 /// Everything that `analyze` finds.
@@ -34,6 +35,8 @@ pub struct Study {
     pub anonymized: bool,
     /// Vuori's analysis, if there are labelled characters.
     pub characters: Option<CharacterStudy>,
+    /// The letters that were cut from labelled text for it.
+    pub letters: Option<CutLetters>,
     /// Schomaker's analysis, if there is text.
     pub text: Option<TextStudy>,
 }
@@ -51,11 +54,23 @@ impl Study {
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        settings.check_against(corpus)?;
+        settings.check()?;
+        corpus.check_writers()?;
         let cohort = Cohort::of(corpus, settings)?;
-        let has_classes = corpus.samples.iter().any(|sample| sample.class().is_some());
+        let cuts_letters = !settings.no_letters && !settings.paper;
+        let cut = if cuts_letters { CutLetters::cut(corpus, workers, settings.seed, progress)? } else { None };
+        let (mut letters, forms) = cut.map_or((None, Vec::new()), |(letters, forms)| (Some(letters), forms));
+        let isolated = corpus.samples.iter().filter(|sample| sample.class().is_some()).map(|sample| &*sample.id);
+        let ids = isolated.chain(forms.iter().map(|form| &*form.id));
+        settings.check_chosen(ids.clone())?;
+        let all = WithLetters::new(corpus, workers, &forms);
         let mut characters =
-            has_classes.then(|| CharacterStudy::run(workers, &cohort, settings, progress)).transpose()?;
+            ids.clone().next().map(|_| CharacterStudy::run(&all, &cohort, settings, progress)).transpose()?;
+        if let Some((letters, part)) = letters.as_mut().zip(characters.as_ref()) {
+            letters.illustrate(part, &forms, workers, progress)?;
+        }
+        drop(all);
+        drop(forms);
         let has_text = corpus.samples.iter().any(|sample| sample.kind == Kind::Text);
         let mut text = has_text.then(|| TextStudy::run(workers, &cohort, settings, progress)).transpose()?;
 
@@ -69,6 +84,23 @@ impl Study {
             let gap =
                 Message::new(format!("Styles are found within a class, so {count} without a label could not be used"));
             gaps.push(gap.remedy(Setting::Kind, "text", "to analyse their strokes"));
+        }
+        if has_text && cuts_letters && letters.is_none() {
+            gaps.push(
+                "The text has no labels. With them, its letters would be cut out and their forms analysed too".into(),
+            );
+        }
+        let uncut =
+            Vec::from_iter(letters.iter().flat_map(|letters| &letters.writers).flat_map(|writer| &writer.uncut));
+        if !uncut.is_empty() {
+            let count = counted(uncut.len(), "text sample");
+            gaps.push(
+                format!(
+                    "No letters were cut from {count} whose ink does not fit the label or is too long: {}",
+                    some_of(&uncut)
+                )
+                .into(),
+            );
         }
         gaps.extend(characters.iter().flat_map(CharacterStudy::gaps));
         gaps.extend(text.iter().flat_map(TextStudy::gaps));
@@ -84,6 +116,7 @@ impl Study {
             gaps,
             anonymized: corpus.anonymized,
             characters,
+            letters,
             text,
         })
     }

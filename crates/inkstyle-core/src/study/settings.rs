@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::allographs::Selection;
 use crate::base::{Error, Result, counted};
-use crate::ink::{Corpus, SplitBy};
+use crate::ink::SplitBy;
 use crate::som::{Lattice, MapSettings, Metric, Start, Topology, Updates};
 use crate::strokes::StrokeSettings;
 
@@ -27,6 +27,9 @@ pub struct Settings {
     /// Analyse fragments, and samples that plainly are another class, like any other.
     #[serde(default)]
     pub keep_all: bool,
+    /// Leave labelled text uncut, as `paper` does too.
+    #[serde(default)]
+    pub no_letters: bool,
     /// The attribute whose effect is taken out of the maps.
     #[serde(default)]
     pub adjust_for: Option<String>,
@@ -60,6 +63,7 @@ impl Default for Settings {
             style_distance,
             prototypes: None,
             keep_all: false,
+            no_letters: false,
             adjust_for: None,
             map: MapOptions::default(),
             split_by: None,
@@ -81,17 +85,11 @@ impl Settings {
         }
     }
 
-    /// Also fails if the corpus's writers are in doubt, or if a chosen prototype is not among its labelled characters.
-    pub(super) fn check_against<I>(&self, corpus: &Corpus<I>) -> Result<()> {
-        self.check()?;
-        corpus.check_writers()?;
+    /// Fails if a chosen prototype is not among the ids of the labelled `characters`.
+    pub(super) fn check_chosen<'a>(&self, characters: impl Iterator<Item = &'a str>) -> Result<()> {
         let Some(chosen) = &self.prototypes else { return Ok(()) };
         let mut unknown: BTreeSet<&str> = chosen.iter().map(String::as_str).collect();
-        corpus
-            .samples
-            .iter()
-            .filter(|sample| sample.class().is_some())
-            .for_each(|sample| _ = unknown.remove(&*sample.id));
+        characters.for_each(|id| _ = unknown.remove(id));
         unknown.first().map_or(Ok(()), |first| {
             Err(Error::TooLittleData(format!(
                 "the data has no labelled character for {}, such as {first:?}; give the same data and options as when you chose",

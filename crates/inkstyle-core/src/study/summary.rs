@@ -35,6 +35,8 @@ pub struct Summary {
 pub struct CharacterSummary {
     /// Labelled characters.
     pub samples: usize,
+    /// Those of them that were cut from labelled text.
+    pub cut_letters: usize,
     /// Those of them that were left out as fragments, or as plainly another class.
     pub set_aside: usize,
     /// Classes.
@@ -188,6 +190,7 @@ impl Study {
         let (components, wide) = part.components_by_range();
         CharacterSummary {
             samples: part.samples(),
+            cut_letters: self.letters.as_ref().map_or(0, |letters| letters.counts()[1]),
             set_aside: part.set_aside.len(),
             styles_with_several_writers: part.styles_with_several_writers(),
             correlations: part.correlations.together.len(),

@@ -126,6 +126,7 @@ impl Study {
         }
         for name in self.attributes.values().flat_map(|known| known.keys()).collect::<BTreeSet<_>>() {
             let taken = name == "writer"
+                || name == "joined_share"
                 || name.trim_start_matches("text_").starts_with("axis_")
                 || columns.iter().any(|(other, _)| other == name);
             let values = writers.iter().map(|writer| self.attributes.get(writer)?.get(name).cloned()).collect();
@@ -136,6 +137,11 @@ impl Study {
                 let places = writers.iter().map(|writer| map.row_of(writer).map_or(f32::NAN, |row| axis.places[row]));
                 columns.push((format!("{prefix}axis_{number}"), Values::Numbers(places.collect())));
             }
+        }
+        if let Some(letters) = &self.letters {
+            let joined =
+                writers.iter().map(|writer| letters.of(writer).and_then(|own| own.joined()).unwrap_or(f32::NAN));
+            columns.push(("joined_share".into(), Values::Numbers(joined.collect())));
         }
         Table { name: "writers", keys: ("writer", writers.clone()), columns }
     }

@@ -1,21 +1,23 @@
 //! The steps of a study that need the ink. Each works on a class or a writer alone, so it can run wherever those are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::letters::{WriterLetters, is_labelled_text};
 use crate::allographs::{
     Class, ClassPrototypes, ClassScores, Selection, SetAside, Similarity, Specimens, select_prototypes, set_aside,
 };
-use crate::base::{Progress, Result};
+use crate::base::{Progress, Result, grouped};
 use crate::dtw::Targets;
 use crate::ink::{Kind, Sample, Samples, Shape};
 use crate::strokes::{Alphabet, StrokeSettings, WriterPart, WriterText};
+use crate::text::Cutter;
 
 /// One step, for all classes or for all writers of text. Each fills its part of an [`Outcome`].
-#[derive(Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(Clone, Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Task {
     /// Fetches some samples of each class.
@@ -24,6 +26,14 @@ pub enum Task {
     Select(Selection, Option<Vec<Specimens>>),
     /// Measures each class against its prototypes, without the samples at some places in it.
     Score(BTreeMap<Arc<str>, (Vec<Shape>, Vec<usize>)>, Similarity),
+    /// One of those, with the further samples of the classes that are held.
+    With(Arc<[Sample]>, Box<Task>),
+    /// Fetches one in so many of each writer's labelled texts.
+    EveryNthText(usize),
+    /// Cuts each writer's labelled text into letters.
+    Cut(Cutter),
+    /// Fetches the labelled texts with these ids.
+    Fetch(BTreeSet<String>),
     /// Counts each writer's words.
     CountWords,
     /// Fetches some words, each named by its writer and its index among their words.
@@ -35,7 +45,11 @@ pub enum Task {
 impl Task {
     /// The kind of ink that it works on.
     pub fn kind(&self) -> Kind {
-        if matches!(self, Self::Survey | Self::Select(..) | Self::Score(..)) { Kind::Character } else { Kind::Text }
+        if matches!(self, Self::Survey | Self::Select(..) | Self::Score(..) | Self::With(..)) {
+            Kind::Character
+        } else {
+            Kind::Text
+        }
     }
 }
 
@@ -46,6 +60,8 @@ pub struct Outcome {
     pub(super) set_aside: Vec<SetAside>,
     pub(super) prototypes: Vec<ClassPrototypes>,
     pub(super) scores: Vec<ClassScores>,
+    pub(super) texts: Vec<Sample>,
+    pub(super) letters: Vec<(WriterLetters, Vec<Sample>)>,
     pub(super) word_counts: Vec<(Arc<str>, usize)>,
     /// Each after its place among the picks.
     pub(super) words: Vec<(usize, Sample)>,
@@ -61,6 +77,8 @@ impl FromIterator<Outcome> for Outcome {
             all.set_aside.extend(part.set_aside);
             all.prototypes.extend(part.prototypes);
             all.scores.extend(part.scores);
+            all.texts.extend(part.texts);
+            all.letters.extend(part.letters);
             all.word_counts.extend(part.word_counts);
             all.words.extend(part.words);
             all.writers.extend(part.writers);
@@ -92,7 +110,23 @@ impl Workers for Shard<'_> {
     fn run(&self, task: &Task, progress: &dyn Progress) -> Result<Outcome> {
         let (mut outcome, texts) = (Outcome::default(), || self.texts.get_or_init(|| WriterText::all(&self.samples)));
         let words = || texts().iter().map(WriterText::words).map(|words| (&words[0].writer, words));
+        let labelled = || {
+            grouped(self.samples.iter().filter(|sample| is_labelled_text(sample)).map(|&text| (&text.writer, text)))
+                .into_values()
+        };
         match task {
+            Task::With(further, task) => {
+                let held = BTreeSet::from_iter(self.samples.iter().filter_map(|sample| sample.class()));
+                let further = further.iter().filter(|sample| sample.class().is_some_and(|class| held.contains(class)));
+                return Shard::new(self.samples.iter().copied().chain(further)).run(task, progress);
+            }
+            Task::EveryNthText(step) => {
+                outcome.texts = labelled().flat_map(|own| own.into_iter().step_by(*step).cloned()).collect()
+            }
+            Task::Cut(cutter) => outcome.letters = WriterLetters::all(&self.samples, cutter, progress)?,
+            Task::Fetch(ids) => {
+                outcome.texts = labelled().flatten().filter(|text| ids.contains(&text.id)).cloned().collect()
+            }
             Task::Survey => outcome.specimens = Class::split(&self.samples).par_iter().map(Specimens::of).collect(),
             Task::Select(selection, specimens) => {
                 let mut classes = Class::split(&self.samples);

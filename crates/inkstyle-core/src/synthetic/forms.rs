@@ -24,14 +24,16 @@ pub(super) struct ClassForms {
 }
 
 /// Digits, capitals, then small letters.
-pub(super) static CLASSES: LazyLock<Vec<ClassForms>> = LazyLock::new(|| {
-    let lines: Vec<&str> = include_str!("forms.txt").lines().filter(|line| !line.starts_with('#')).collect();
+pub(super) static CLASSES: LazyLock<Vec<ClassForms>> = LazyLock::new(|| table(include_str!("forms.txt")));
+
+pub(super) fn table(text: &str) -> Vec<ClassForms> {
+    let lines: Vec<&str> = text.lines().filter(|line| !line.starts_with('#')).collect();
     let class = |lines: &[&str]| ClassForms {
         label: lines[0][..1].into(),
         forms: lines.iter().map(|line| form(&line[1..])).collect(),
     };
     lines.chunk_by(|a, b| a[..1] == b[..1]).map(class).collect()
-});
+}
 
 fn form(text: &str) -> Form {
     let knot = |text: &str| {

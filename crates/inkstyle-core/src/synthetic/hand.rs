@@ -105,7 +105,7 @@ impl Hand {
 }
 
 /// A form stretched and bent as a whole, with each knot moved a little on its own.
-fn varied(form: &Form, deviation: f64, random: &mut Random) -> Form {
+pub(super) fn varied(form: &Form, deviation: f64, random: &mut Random) -> Form {
     let [wide, tall, taper, tilt] = [0.3, 0.15, 0.05, 0.25].map(|share| normal(random, share * deviation));
     let mut form = form.clone();
     // It tapers and tilts about the middle of a letter, at (2.5, 4).

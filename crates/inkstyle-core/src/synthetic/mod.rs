@@ -5,6 +5,7 @@
 mod forms;
 mod hand;
 mod pen;
+pub(crate) mod spelling;
 
 use std::sync::Arc;
 

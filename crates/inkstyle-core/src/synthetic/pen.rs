@@ -3,7 +3,7 @@
 use super::forms::Knot;
 
 /// Pieces of curve between two knots.
-const PIECES: usize = 8;
+pub(super) const PIECES: usize = 8;
 /// On a straighter line than this radius, the hand goes no faster.
 const WIDEST_BEND: f64 = 12.0;
 /// The distance over which the pen gathers speed from rest.
@@ -39,7 +39,7 @@ pub(super) fn trace(knots: &[Knot], pace: f64) -> Vec<[f64; 2]> {
 }
 
 /// A Catmull-Rom curve whose tangents scale with each span, so that short spans do not overshoot.
-fn spline(knots: &[Knot]) -> Vec<[f64; 2]> {
+pub(super) fn spline(knots: &[Knot]) -> Vec<[f64; 2]> {
     let at = |index: usize| knots[index.min(knots.len() - 1)].at;
     let gap = |a: usize, b: usize| ((at(b)[0] - at(a)[0]).powi(2) + (at(b)[1] - at(a)[1]).powi(2)).sqrt();
     let mut curve = vec![at(0)];

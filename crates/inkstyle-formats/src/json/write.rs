@@ -19,6 +19,11 @@ struct Description<'a> {
     session: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     task: Option<&'a str>,
+    /// The id of the sample that it was cut from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<&'a str>,
+    #[serde(flatten)]
+    place: Option<&'a inkstyle_core::ink::LetterPlace>,
     /// Stated only where the times themselves would suggest another.
     #[serde(skip_serializing_if = "Option::is_none")]
     time_unit: Option<&'a str>,
@@ -43,6 +48,8 @@ fn line(sample: &Sample, corpus: &Corpus) -> io::Result<Vec<u8>> {
     let mut out = serde_json::to_vec(&Description {
         id: &sample.id,
         writer: &sample.writer,
+        parent: sample.parent.as_ref().map(|parent| &*parent.id),
+        place: sample.parent.as_ref().and_then(|parent| parent.place.as_ref()),
         kind: sample.kind,
         label: sample.label.as_deref(),
         session: sample.session.as_deref(),

@@ -59,9 +59,10 @@ pub fn recognises(head: &str, is_spreadsheet: bool, chosen: &[Assignment]) -> bo
 /// that says so or beside what only people have. With both, an id may have a row for each of a few sittings.
 pub fn lists_people(head: &str) -> bool {
     readings(head, &[]).filter(|(grid, _)| grid.separator != b' ').take(4).any(|(grid, columns)| {
-        let rows = BTreeSet::from_iter(grid.first_rows(50));
+        let mut rows = grid.first_rows(50);
         let is_personal = ATTRIBUTES.iter().any(|field| columns.get(field).is_some());
         let rows_an_id = if is_personal && columns.get("writer").is_some() { 4 } else { 1 };
+        rows.dedup_by(|next, last| rows_an_id > 1 && next == last);
         let never_repeats =
             |at: usize| rows.iter().map(|row| row.get(at)).collect::<BTreeSet<_>>().len() * rows_an_id >= rows.len();
         let is_named =

@@ -7,7 +7,7 @@ export type Glyph = string;
 export interface Atlas {
   colours: string[];
   ramp: string[];
-  writers: { id: string; short: string; counts: [number, number]; attributes: Record<string, string> | null }[];
+  writers: { id: string; short: string; joined: number | null; counts: [number, number]; attributes: Record<string, string> | null }[];
   traits: { name: string; values: string[]; of_writer: (number | null)[] }[];
   maps: Record<Basis, WriterMap | null>;
   characters: { classes: Class[]; prototypes: Prototype[]; hands: (CharacterHand | null)[] } | null;
@@ -43,6 +43,9 @@ export interface Prototype extends Candidate {
   /** One letter a unit, from a for the ramp's first step. */
   plane: { steps: string; low: number; high: number } | null;
   nearest: [number, Glyph][];
+  /** Whether it was cut from a word, and figures of some words that have its style. */
+  cut: boolean;
+  words: string[];
   /** Other prototypes, each with a sentence of counts. */
   together: [number, string][];
   exclusive: [number, string][];

@@ -65,9 +65,9 @@ function inTree(writer) {
  * @returns {View}
  */
 function writerView(writer) {
-  const { id, counts, attributes } = atlas.writers[writer];
+  const { id, counts, attributes, joined } = atlas.writers[writer];
   const [characters, text] = [atlas.characters?.hands[writer], atlas.text?.hands[writer]];
-  const amounts = [counts[0] > 0 && counted(counts[0], "character"), counts[1] > 0 && counted(counts[1], "text sample")];
+  const amounts = [counts[0] > 0 && counted(counts[0], "character"), counts[1] > 0 && counted(counts[1], "text sample"), joined !== null && `joins ${percent(joined)} of their letters`];
   const facts = [...amounts.filter(Boolean), ...Object.entries(attributes ?? {}).map(([name, value]) => `${name}: ${value}`)];
   /** @param {[number, string]} letter */
   const letterTile = ([number, data]) => html("a", { class: "tile", href: classAddress(number) }, glyph(data, 40), atlas.characters?.classes[number].label);
@@ -109,12 +109,13 @@ function prototypeView(number) {
   const uses = hands.map((hand) => hand?.habits.find(([style]) => style === number)?.[1] ?? 0);
   const users = everyWriter.filter((writer) => uses[writer] > 0).sort((a, b) => uses[b] - uses[a]);
   const ofClass = html("a", { href: classAddress(prototype.class) }, `“${classes[prototype.class].label}”`);
-  const about = html("p", {}, `${percent(prototype.adoption)} of those who wrote `, ofClass, ` use it, in ${counted(prototype.samples, "sample")}. This one is by `, writerLink(prototype.writer), ".");
+  const about = html("p", {}, `${percent(prototype.adoption)} of those who wrote `, ofClass, ` use it, in ${counted(prototype.samples, "sample")}. This one is by `, writerLink(prototype.writer), prototype.cut ? ", and was cut from a word." : ".");
   /** @param {[number, string][]} found */
   const related = (found) => found.map(([other, counts]) => html("div", { class: "beside" }, prototypeTile(other), soft(counts)));
   const body = [
     html("div", { class: "beside" }, glyph(prototype.glyph, 130), html("div", {}, about, replayButton())),
     prototype.foundBy.length > 0 && soft(`The clustering methods that found it: ${prototype.foundBy.join(", ")}.`),
+    part("In words", prototype.words.map(drawn)),
     planeOf(prototype),
     part("Nearest samples", prototype.nearest.map(([writer, data]) => html("a", { class: "tile", href: writerAddress(writer), title: atlas.writers[writer].id }, glyph(data), atlas.writers[writer].short))),
     part("Goes with", related(prototype.together), ""),

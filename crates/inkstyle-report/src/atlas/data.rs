@@ -41,6 +41,7 @@ pub(super) struct Atlas<'a> {
 struct Writer<'a> {
     id: &'a Arc<str>,
     short: String,
+    joined: Option<f64>,
     counts: &'a [usize; 2],
     attributes: Option<&'a Attributes>,
 }
@@ -57,6 +58,7 @@ impl<'a> Atlas<'a> {
         let writer = |(id, counts): (&'a Arc<str>, _)| Writer {
             id,
             short: ids.clipped(id, SHORT_ID),
+            joined: study.letters.as_ref().and_then(|letters| letters.of(id)?.joined()).map(rounded),
             counts,
             attributes: study.attributes.get(id),
         };
@@ -153,6 +155,8 @@ struct Prototype<'a> {
     adoption: f64,
     plane: Option<Plane>,
     nearest: Vec<(usize, String)>,
+    cut: bool,
+    words: Vec<String>,
     together: Vec<(usize, String)>,
     exclusive: Vec<(usize, String)>,
 }
@@ -199,6 +203,14 @@ impl<'a> Characters<'a> {
             nearest: nearest[number]
                 .iter()
                 .map(|near| (study.census.number(&near.writer), glyph(&near.shape)))
+                .collect(),
+            cut: study.letters.as_ref().is_some_and(|letters| letters.is_cut[number]),
+            words: study
+                .letters
+                .iter()
+                .flat_map(|letters| &letters.in_words[number])
+                .take(MOST_WORDS.div_ceil(prototypes.len()))
+                .map(in_word)
                 .collect(),
             together: together[number].clone(),
             exclusive: exclusive[number].clone(),
@@ -320,6 +332,11 @@ fn for_each_writer<'a, T: Send>(
     let mut rows = vec![None; study.census.writers.len()];
     writers.into_iter().enumerate().for_each(|(row, writer)| rows[study.census.number(writer)] = Some(row));
     rows.into_par_iter().map(|row| row.map(&entry)).collect()
+}
+
+fn in_word(study::LetterInWord { word, letter }: &study::LetterInWord) -> String {
+    let marked = Vec::from_iter(letter.iter().map(|points| (points.as_slice(), category(1))));
+    handwriting(word, &marked, [170.0, 52.0], "").to_string()
 }
 
 fn glyph(shape: &Shape) -> String {

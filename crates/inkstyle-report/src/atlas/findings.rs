@@ -2,7 +2,9 @@
 
 use inkstyle_core::allographs::{Correlation, Flaw};
 use inkstyle_core::base::{counted, some_of, with_commas};
-use inkstyle_core::study::{Association, CharacterStudy, Grouping, Structure, Study, TextStudy, Trait, WriterMap};
+use inkstyle_core::study::{
+    Association, CharacterStudy, CutLetters, Grouping, Structure, Study, TextStudy, Trait, WriterMap,
+};
 
 use super::{listed, percent};
 use crate::results::SET_ASIDE;
@@ -37,7 +39,11 @@ pub fn about_style(study: &Study) -> Vec<Finding> {
             .collect::<Vec<_>>()
     };
     if let Some(part) = &study.characters {
-        findings.extend([Some(styles(part)), set_aside(part), pairs(part)].into_iter().flatten());
+        findings.extend(
+            [Some(styles(part)), study.letters.as_ref().map(cut_letters), set_aside(part), pairs(part)]
+                .into_iter()
+                .flatten(),
+        );
         findings.extend(part.map.iter().flat_map(|map| of_map(map, 0, "their characters")));
     }
     if let Some(part) = &study.text {
@@ -83,6 +89,23 @@ fn styles(part: &CharacterStudy) -> Finding {
         detail += &format!(" “{}” is written in the most ways: {}.", most.label, most.prototypes.len());
     }
     finding(format!("We found {styles} of writing {classes}."), detail)
+}
+
+fn cut_letters(letters: &CutLetters) -> Finding {
+    let ([found, analysed], shares) =
+        (letters.counts(), Vec::from_iter(letters.writers.iter().filter_map(|writer| writer.joined())));
+    let those = |range: std::ops::Range<f32>| with_commas(shares.iter().filter(|share| range.contains(share)).count());
+    finding(
+        format!("The characters include {} cut from labelled text.", counted(analysed, "letter")),
+        format!(
+            "They are the surer ones of {}, at most 100 of a class for each writer. Of {}, {} mostly print, {} mix, and {} join more than two thirds of their letters.",
+            with_commas(found),
+            counted(shares.len(), "writer"),
+            those(0.0..1.0 / 3.0),
+            those(1.0 / 3.0..2.0 / 3.0),
+            those(2.0 / 3.0..2.0),
+        ),
+    )
 }
 
 fn set_aside(part: &CharacterStudy) -> Option<Finding> {

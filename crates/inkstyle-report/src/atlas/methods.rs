@@ -21,7 +21,11 @@ pub(super) fn paragraph(study: &Study) -> String {
     let maps = Vec::from_iter(study.maps().into_iter().flatten());
     let parts = [
         Some(start),
-        study.characters.as_ref().map(|part| characters(part, settings)),
+        study.letters.as_ref().map(|letters| {
+    let [found, analysed] = letters.counts().map(with_commas);
+    format!("Labelled text was cut into {found} letters by forced alignment with a convolutional network, of which {analysed} were kept as characters, without their ligatures.")
+}),
+study.characters.as_ref().map(|part| characters(part, settings)),
         study.text.as_ref().map(|part| text(part, settings)),
         (!maps.is_empty()).then(|| of_maps(&maps, settings)),
     ];

@@ -8,6 +8,7 @@ mod evidence;
 mod little_data;
 mod prototypes;
 mod real;
+mod text;
 mod writers;
 
 use inkstyle_core::Silent;

@@ -1,0 +1,23 @@
+//! Words and lines: cutting labelled text into its letters, and reading text.
+
+mod alignment;
+mod cutter;
+mod decoding;
+mod forms;
+mod frames;
+mod language;
+mod letters;
+mod lexicon;
+mod lines;
+mod reader;
+mod schooling;
+mod signs;
+mod training;
+
+pub use cutter::{Cut, Cutter, Letter, Uncut};
+pub(crate) use forms::{forms, joins};
+pub use letters::{Piece, pieces};
+pub use lexicon::Lexicon;
+pub use reader::{Reader, Reading, ReadingChoices, TextCandidate};
+pub use signs::edit_distance;
+pub use training::ReaderTraining;
