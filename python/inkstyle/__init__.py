@@ -8,6 +8,7 @@ from ._core import VERSION as __version__
 if TYPE_CHECKING:
     from ._corpus import Corpus, Sample, read, synthetic_corpus
     from ._dtw import dtw_matrix
+    from ._measures import measure
     from ._recognizer import Recognizer
     from ._som import Som
     from ._study import Figure, Prototype, Study, analyze, place
@@ -47,6 +48,7 @@ __all__ = [
     "__version__",
     "analyze",
     "dtw_matrix",
+    "measure",
     "place",
     "read",
     "segment",
@@ -58,6 +60,7 @@ __all__ = [
 _HOMES = {
     "_corpus": ("Corpus", "Sample", "read", "synthetic_corpus"),
     "_dtw": ("dtw_matrix",),
+    "_measures": ("measure",),
     "_recognizer": ("Recognizer",),
     "_som": ("Som",),
     "_study": ("Figure", "Prototype", "Study", "analyze", "place"),

@@ -29,3 +29,7 @@ def map_options(size: tuple[int, int] | None, lattice: str, init: str, training:
         "training": {"sequential": "gaussian"} if training == "sequential" else training,
         "metric": metric,
     }
+
+
+def measure_options(cutoff: float | None, pause: float | None) -> dict[str, float]:
+    return {name: float(value) for name, value in (("cutoff", cutoff), ("pause", pause)) if value is not None}

@@ -12,14 +12,31 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._corpus import Corpus, Path, Reading, Sample, path_list, read, reading_json
-from ._settings import map_options, seed_of
+from ._settings import map_options, measure_options, seed_of
 from .errors import InkWarning, SettingsError, TooLittleDataError
 
 if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
 
-TableName: TypeAlias = Literal["writers", "style-vectors", "style-usage", "correlations", "exclusions", "stroke-histograms"]
+TableName: TypeAlias = Literal[
+    "writers",
+    "style-vectors",
+    "style-usage",
+    "correlations",
+    "exclusions",
+    "stroke-histograms",
+    "measures",
+    "measures-dictionary",
+    "comparisons",
+]
+_FIRST_COLUMNS = {
+    "correlations": "a",
+    "exclusions": "a",
+    "measures": "writer",
+    "measures-dictionary": "column",
+    "comparisons": "measure",
+}
 Basis: TypeAlias = Literal["characters", "text"]
 
 
@@ -72,12 +89,12 @@ class Study:
         ]
 
     def frame(self, name: TableName = "writers") -> "pd.DataFrame":
-        """A table as in the CSV file of that name, indexed by writer unless it lists pairs of styles. Needs pandas."""
+        """A table as in the CSV file of that name, indexed by writer if it has one row for each. Needs pandas."""
         import pandas as pd
 
         keys, columns = self._table(name)
-        if name in ("correlations", "exclusions"):
-            return pd.DataFrame({"a": keys, **dict(columns)})
+        if name in _FIRST_COLUMNS:
+            return pd.DataFrame({_FIRST_COLUMNS[name]: keys, **dict(columns)})
         return pd.DataFrame(dict(columns), index=pd.Index(keys, name="writer"))
 
     def array(self, name: TableName) -> tuple[NDArray[np.float32], list[str], list[str]]:
@@ -131,6 +148,10 @@ def analyze(
     seed: int = 0,
     style_distance: float = _core.Study.style_distance,
     prototypes: Path | Iterable[str] | None = None,
+    groups: str | None = None,
+    covariates: Iterable[str] = (),
+    cutoff: float | None = None,
+    pause: float | None = None,
     keep_all: bool = False,
     no_letters: bool = False,
     adjust_for: str | None = None,
@@ -150,7 +171,12 @@ def analyze(
     ``client``, its workers read and analyse the files, which they must see under the same paths.
     """
     ids_file = prototypes if isinstance(prototypes, str | os.PathLike) else None
+    allowed_for = covariates.split(",") if isinstance(covariates, str) else list(covariates)
+    if allowed_for and groups is None:
+        raise SettingsError("covariates need groups to compare")
     settings = {
+        "compare": None if groups is None else {"groups": groups, "covariates": allowed_for},
+        "measures": measure_options(cutoff, pause),
         "paper": bool(paper),
         "seed": seed_of(seed),
         "style_distance": float(style_distance),

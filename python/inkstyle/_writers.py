@@ -25,14 +25,21 @@ class WriterIdentifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     def __init__(
-        self, *, paper: bool = False, kind: Kind = "text", effort: float = 1.0, random_state: int | np.random.RandomState | None = 0
+        self,
+        *,
+        paper: bool = False,
+        kind: Kind = "text",
+        effort: float = 1.0,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.paper = paper
         self.kind = kind
         self.effort = effort
         self.random_state = random_state
 
-    def fit(self, X: Iterable[Sample | Strokes], y: ArrayLike | None = None, background: Iterable[Sample] = ()) -> "WriterIdentifier":
+    def fit(
+        self, X: Iterable[Sample | Strokes], y: ArrayLike | None = None, background: Iterable[Sample] = ()
+    ) -> "WriterIdentifier":
         """Enrols the writers ``y``; by default each sample's own. Other people's ``background`` helps the encoder."""
         items, others = list(X), list(background)
         writers = targets(items, y, "writer")

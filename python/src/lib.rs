@@ -37,7 +37,7 @@ mod _core {
         run_command,
         runtime::set_threads,
         som::Map,
-        study::{Model, Study},
+        study::{Model, Study, measure},
         text::{Reader, segment},
         writers::Gallery,
     };

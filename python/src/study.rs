@@ -29,6 +29,26 @@ pub fn study_settings(json: &str, prototypes: Option<PathBuf>) -> PyResult<Setti
     Ok(settings)
 }
 
+fn columns(py: Python<'_>, table: study::Table) -> PyResult<Table<'_>> {
+    let column = |(name, values)| match values {
+        Values::Numbers(numbers) => Ok((name, PyArray1::from_vec(py, numbers).into_any())),
+        Values::Exact(numbers) => Ok((name, PyArray1::from_vec(py, numbers).into_any())),
+        Values::Text(texts) => Ok((name, texts.into_bound_py_any(py)?)),
+    };
+    Ok((
+        table.keys.1.iter().map(ToString::to_string).collect(),
+        table.columns.into_iter().map(column).collect::<PyResult<_>>()?,
+    ))
+}
+
+/// The table of measures; `options` is JSON with the unit of a row and the settings.
+#[pyfunction]
+pub fn measure<'py>(py: Python<'py>, corpus: &Samples, options: &str, seed: u64) -> PyResult<Table<'py>> {
+    let (per, settings) = settings(options)?;
+    let rows = run(py, |progress| inkstyle_core::measures::measure(&*corpus.0, per, &settings, seed, progress))?;
+    columns(py, study::Table::of_measures(&rows, &corpus.0.attributes))
+}
+
 #[pyclass(frozen, module = "inkstyle._core")]
 pub struct Study(pub study::Study);
 
@@ -51,14 +71,7 @@ impl Study {
 
     fn table<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Table<'py>>> {
         let Some(table) = self.0.tables().into_iter().find(|table| table.name == name) else { return Ok(None) };
-        let column = |(name, values)| match values {
-            Values::Numbers(numbers) => Ok((name, PyArray1::from_vec(py, numbers).into_any())),
-            Values::Text(texts) => Ok((name, texts.into_bound_py_any(py)?)),
-        };
-        Ok(Some((
-            table.keys.1.iter().map(ToString::to_string).collect(),
-            table.columns.into_iter().map(column).collect::<PyResult<_>>()?,
-        )))
+        columns(py, table).map(Some)
     }
 
     /// The lines of `prototypes.jsonl`, and each prototype drawn.

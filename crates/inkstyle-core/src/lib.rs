@@ -10,6 +10,7 @@ pub mod dtw;
 pub mod evaluation;
 pub mod ink;
 pub mod math;
+pub mod measures;
 pub mod nn;
 pub mod recognition;
 pub mod som;

@@ -46,7 +46,14 @@ pub fn is_own_result(head: &str, extension: &str) -> bool {
         || has_all(first_line, &["finding", "id"])
         || has_all(first_line, &["set_aside", "id"])
         || has_all(head, &["writers", "skipped", "synthetic", "settings"])
-        || first_line.starts_with("a,b,r,writers,both,")
+        || [
+            "a,b,r,writers,both,",
+            "measure,group,against,",
+            "column,unit,meaning,",
+            "writer,session,task,id,label,samples,",
+        ]
+        .iter()
+        .any(|header| first_line.starts_with(header))
 }
 
 /// Why a file of no known format is passed over, or its fault if it looks like data.

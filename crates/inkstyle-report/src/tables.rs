@@ -18,6 +18,11 @@ pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
             line.push(b',');
             match values {
                 Values::Text(texts) => line.extend(spreadsheet_cell(texts[row].as_deref().unwrap_or_default()).bytes()),
+                Values::Exact(numbers) => match numbers[row] {
+                    value if value.is_nan() => {}
+                    value if value.fract() == 0.0 && value.abs() < 1e15 => write!(line, "{}", value as i64)?,
+                    value => serde_json::to_writer(&mut line, &value)?,
+                },
                 Values::Numbers(numbers) => match (f64::from(numbers[row]) * 1e5).round() / 1e5 {
                     0.0 => line.push(b'0'),
                     value if value.is_nan() => {}

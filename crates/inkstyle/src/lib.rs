@@ -108,6 +108,11 @@ pub mod strokes {
     pub use inkstyle_core::strokes::{StrokeAnalysis, StrokeSettings};
 }
 
+/// Time, size, speed, pressure and fluency, and how groups differ in them.
+pub mod measures {
+    pub use inkstyle_core::measures::{GroupComparison, MEASURES, MeasureSettings, Measured, Per, Question, measure};
+}
+
 /// Naming a writer, and weighing the evidence.
 pub mod writers {
     pub use inkstyle_core::writers::{

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use inkstyle_core::Progress;
 
 use inkstyle_core::ink::{Corpus, SplitBy};
+use inkstyle_core::measures::Question;
 use inkstyle_core::som::{Metric, Start, Topology, Updates};
 use inkstyle_core::study::{self, MapOptions, Settings, Study};
 use inkstyle_report::atlas::findings::{self, Finding};
@@ -30,6 +31,14 @@ pub struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 pub struct Method {
+    /// Compare the groups of this attribute in every measure and letter form; or session or task, within each writer
+    #[arg(long, value_name = "ATTRIBUTE")]
+    groups: Option<String>,
+    /// Allow for these attributes in that comparison
+    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "groups")]
+    covariates: Vec<String>,
+    #[command(flatten)]
+    measuring: super::measure::Measuring,
     /// Stay as close to the papers as can be
     #[arg(long)]
     paper: bool,
@@ -87,6 +96,8 @@ impl Method {
             seed: context.seed,
             style_distance: self.style_distance,
             prototypes: self.prototypes.as_deref().map(inkstyle_formats::read_ids).transpose()?,
+            compare: self.groups.clone().map(|groups| Question { groups, covariates: self.covariates.clone() }),
+            measures: self.measuring.settings()?,
             keep_all: self.keep_all,
             no_letters: self.no_letters,
             adjust_for: self.adjust_for.clone(),

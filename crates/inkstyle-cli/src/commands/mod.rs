@@ -12,6 +12,7 @@ mod evidence;
 mod identify;
 mod inspect;
 mod learner;
+mod measure;
 mod place;
 mod recognize;
 mod segment;
@@ -39,6 +40,8 @@ pub enum Command {
     Demo(demo::Arguments),
     /// Find the styles in pen data, and map its writers
     Analyze(analyze::Arguments),
+    /// Write a table of time, size, speed, pressure and fluency
+    Measure(measure::Arguments),
     /// Put new writers on a saved map, and name their nearest writers
     Place(place::Arguments),
     /// Open the report with a writing pad, on this machine only
@@ -88,6 +91,7 @@ impl Command {
         match self {
             Self::Demo(arguments) => arguments.run(context),
             Self::Analyze(arguments) => arguments.run(context),
+            Self::Measure(arguments) => arguments.run(context),
             Self::Place(arguments) => arguments.run(context),
             Self::Serve(arguments) => arguments.run(context),
             Self::Inspect(arguments) => arguments.run(context),

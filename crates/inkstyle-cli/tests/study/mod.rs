@@ -8,6 +8,12 @@ use serde_json::{Value, json};
 
 use crate::desk::Desk;
 
+fn names_no_writer(table: &str) -> bool {
+    ["a,b,r,writers,both,p_adjusted\n", "column,unit,"]
+        .iter()
+        .any(|header| table.trim_start_matches('\u{feff}').starts_with(header))
+}
+
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = ["", "figures"].into_iter().filter_map(|part| fs::read_dir(folder.join(part)).ok()).flatten();
     let paths = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
@@ -29,8 +35,7 @@ fn the_demo_gives_every_result_and_the_same_bytes_on_any_number_of_threads() {
     for (name, bytes) in results.iter().filter(|(name, _)| !name.ends_with(".inkstyle") && !name.starts_with('.')) {
         let text = String::from_utf8_lossy(bytes);
         assert!(
-            (text.to_lowercase().contains("synthetic") || text.starts_with("a,b,r,writers,both,p_adjusted\n"))
-                && !text.contains("NaN"),
+            (text.to_lowercase().contains("synthetic") || names_no_writer(&text)) && !text.contains("NaN"),
             "{name}"
         );
     }
@@ -111,7 +116,7 @@ fn names_stay_text_in_tables_figures_and_the_tree() {
         let text = String::from_utf8_lossy(&bytes);
         match name.rsplit('.').next().unwrap() {
             "csv" => assert!(
-                (text.contains("=1+1") || text.starts_with("a,b,"))
+                (text.contains("=1+1") || names_no_writer(&text))
                     && text.split([',', '\n']).all(|cell| !cell.trim_start_matches('"').starts_with('=')),
                 "{name}"
             ),

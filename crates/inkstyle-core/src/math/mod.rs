@@ -7,6 +7,7 @@ mod matrix;
 mod partition;
 mod permutation;
 mod principal;
+mod regression;
 mod softmax;
 mod summaries;
 
@@ -18,6 +19,7 @@ pub(crate) use matrix::{multiply, rows_of};
 pub(crate) use partition::{WardTree, nearest_centres, silhouette};
 pub(crate) use permutation::{PERMUTATIONS, cramers_v, group_difference, holm};
 pub(crate) use principal::{Covariance, principal_coordinates, whitening_axes};
+pub(crate) use regression::{Coefficient, false_discovery_rates, least_squares};
 pub(crate) use softmax::{log_add, log_softmax, soft_shares, softmax};
 pub use summaries::median;
 pub(crate) use summaries::{mean_and_deviation, quantile};

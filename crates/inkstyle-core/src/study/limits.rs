@@ -10,8 +10,7 @@ impl Study {
     /// Whole sentences. What could not be computed is in [`gaps`](Self::gaps).
     pub fn limits(&self) -> Vec<String> {
         let mut limits = vec![
-            "Size, pressure and overall speed are normalised away, so a difference in those alone is not found here."
-                .to_owned(),
+            "The styles and maps leave size, pressure and overall speed aside; measures.csv has those.".to_owned(),
         ];
         let ages = self
             .census

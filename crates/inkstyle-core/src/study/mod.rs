@@ -10,6 +10,7 @@ mod cohort;
 mod letters;
 mod limits;
 mod markers;
+mod measuring;
 mod model;
 mod pipeline;
 mod settings;

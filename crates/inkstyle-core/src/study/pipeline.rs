@@ -6,9 +6,11 @@ use std::sync::Arc;
 use super::attribute_tests::test_all;
 use super::cohort::Cohort;
 use super::letters::{CutLetters, WithLetters};
+use super::measuring;
 use super::{Census, CharacterStudy, Settings, Shard, TextStudy, Trait, Workers, WriterMap};
 use crate::base::{Message, Problem, Progress, Result, Setting, counted, some_of};
 use crate::ink::{Attributes, Corpus, Fingerprinted, Kind};
+use crate::measures::{GroupComparison, Measured, Variable};
 
 /// Everything that `analyze` finds.
 #[derive(Clone, Debug)]
@@ -33,6 +35,10 @@ pub struct Study {
     pub gaps: Vec<Message>,
     /// Whether the writers' ids are pseudonyms.
     pub anonymized: bool,
+    /// The means of the measures, for each writer, session and task.
+    pub measures: Vec<Measured>,
+    /// How the groups differ, if that was asked.
+    pub comparison: Option<GroupComparison>,
     /// Vuori's analysis, if there are labelled characters.
     pub characters: Option<CharacterStudy>,
     /// The letters that were cut from labelled text for it.
@@ -57,6 +63,16 @@ impl Study {
         settings.check()?;
         corpus.check_writers()?;
         let cohort = Cohort::of(corpus, settings)?;
+        let measures = measuring::by_sitting(corpus, workers, settings, progress)?;
+        let compare = |further: &[Variable]| {
+            settings
+                .compare
+                .as_ref()
+                .map(|question| GroupComparison::run(question, &measures, further, &corpus.attributes))
+                .transpose()
+        };
+        // A question that does not fit the writers fails now, and not after the long work.
+        compare(&[])?;
         let cuts_letters = !settings.no_letters && !settings.paper;
         let cut = if cuts_letters { CutLetters::cut(corpus, workers, settings.seed, progress)? } else { None };
         let (mut letters, forms) = cut.map_or((None, Vec::new()), |(letters, forms)| (Some(letters), forms));
@@ -104,7 +120,9 @@ impl Study {
         }
         gaps.extend(characters.iter().flat_map(CharacterStudy::gaps));
         gaps.extend(text.iter().flat_map(TextStudy::gaps));
-        Ok(Self {
+        let mut study = Self {
+            measures: Vec::new(),
+            comparison: None,
             settings: settings.clone(),
             census,
             attributes: corpus.attributes.clone(),
@@ -118,7 +136,10 @@ impl Study {
             characters,
             letters,
             text,
-        })
+        };
+        study.comparison = compare(&study.style_variables())?;
+        study.gaps.extend(study.comparison.iter().flat_map(|comparison| comparison.notes.clone()));
+        Ok(Self { measures, ..study })
     }
 
     /// Whether any writer came from [`synthetic`](crate::synthetic).

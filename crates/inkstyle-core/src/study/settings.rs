@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::allographs::Selection;
 use crate::base::{Error, Result, counted};
 use crate::ink::SplitBy;
+use crate::measures::{MeasureSettings, Question};
 use crate::som::{Lattice, MapSettings, Metric, Start, Topology, Updates};
 use crate::strokes::StrokeSettings;
 
@@ -33,6 +34,12 @@ pub struct Settings {
     /// The attribute whose effect is taken out of the maps.
     #[serde(default)]
     pub adjust_for: Option<String>,
+    /// The groups to compare, if any.
+    #[serde(default)]
+    pub compare: Option<Question>,
+    /// How the movement is measured.
+    #[serde(default)]
+    pub measures: MeasureSettings,
     /// The maps of writers.
     pub map: MapOptions,
     /// What the halves of a writer's words follow, if not odd and even.
@@ -65,6 +72,8 @@ impl Default for Settings {
             keep_all: false,
             no_letters: false,
             adjust_for: None,
+            compare: None,
+            measures: MeasureSettings::default(),
             map: MapOptions::default(),
             split_by: None,
         }
@@ -74,6 +83,7 @@ impl Default for Settings {
 impl Settings {
     /// Fails if a setting is out of range.
     pub fn check(&self) -> Result<()> {
+        self.measures.check()?;
         match self.map.size {
             Some(size) if !size.iter().all(|side| (1..=100).contains(side)) || size[0] * size[1] > 2500 => {
                 Err(Error::Settings("a map of writers has 1 to 100 rows and columns, and at most 2,500 units".into()))

@@ -13,16 +13,18 @@ use crate::strokes::Alphabet;
 pub enum Values {
     /// Numbers.
     Numbers(Vec<f32>),
+    /// Numbers that keep all their digits.
+    Exact(Vec<f64>),
     /// Text.
     Text(Vec<Option<String>>),
 }
 
-/// Columns of values about writers, or about pairs of styles.
+/// Columns of values, most often about writers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// The file's stem, such as `style-vectors`.
     pub name: &'static str,
-    /// The name of the first column, and its values: the writers, or the first style of each pair.
+    /// The name of the first column, and its values, such as the writers.
     pub keys: (&'static str, Vec<Arc<str>>),
     /// Each column's name and values.
     pub columns: Vec<(String, Values)>,
@@ -62,7 +64,7 @@ impl Table {
 
 impl Study {
     /// `writers`, then `style-vectors`, `style-usage`, `correlations` and `exclusions` if there are characters, and
-    /// `stroke-histograms` if text.
+    /// `stroke-histograms` if text; then `measures` with its dictionary, and `comparisons` if groups were compared.
     pub fn tables(&self) -> Vec<Table> {
         let mut tables = vec![self.writers_table()];
         if let Some(part) = &self.characters {
@@ -98,6 +100,10 @@ impl Study {
                 &counts,
             ));
         }
+        if !self.measures.is_empty() {
+            tables.extend([Table::of_measures(&self.measures, &self.attributes), Table::dictionary()]);
+        }
+        tables.extend(self.comparison.iter().map(Table::of_comparison));
         tables
     }
 

@@ -13,6 +13,7 @@ use crate::allographs::{
 use crate::base::{Progress, Result, grouped};
 use crate::dtw::Targets;
 use crate::ink::{Kind, Sample, Samples, Shape};
+use crate::measures::{MeasureSettings, Measured, measure_sample};
 use crate::strokes::{Alphabet, StrokeSettings, WriterPart, WriterText};
 use crate::text::Cutter;
 
@@ -34,6 +35,8 @@ pub enum Task {
     Cut(Cutter),
     /// Fetches the labelled texts with these ids.
     Fetch(BTreeSet<String>),
+    /// Measures the samples of one kind that have these ids.
+    Measure(Kind, BTreeSet<String>, MeasureSettings),
     /// Counts each writer's words.
     CountWords,
     /// Fetches some words, each named by its writer and its index among their words.
@@ -45,10 +48,10 @@ pub enum Task {
 impl Task {
     /// The kind of ink that it works on.
     pub fn kind(&self) -> Kind {
-        if matches!(self, Self::Survey | Self::Select(..) | Self::Score(..) | Self::With(..)) {
-            Kind::Character
-        } else {
-            Kind::Text
+        match self {
+            Self::Measure(kind, ..) => *kind,
+            Self::Survey | Self::Select(..) | Self::Score(..) | Self::With(..) => Kind::Character,
+            _ => Kind::Text,
         }
     }
 }
@@ -60,6 +63,7 @@ pub struct Outcome {
     pub(super) set_aside: Vec<SetAside>,
     pub(super) prototypes: Vec<ClassPrototypes>,
     pub(super) scores: Vec<ClassScores>,
+    pub(super) measures: Vec<Measured>,
     pub(super) texts: Vec<Sample>,
     pub(super) letters: Vec<(WriterLetters, Vec<Sample>)>,
     pub(super) word_counts: Vec<(Arc<str>, usize)>,
@@ -77,6 +81,7 @@ impl FromIterator<Outcome> for Outcome {
             all.set_aside.extend(part.set_aside);
             all.prototypes.extend(part.prototypes);
             all.scores.extend(part.scores);
+            all.measures.extend(part.measures);
             all.texts.extend(part.texts);
             all.letters.extend(part.letters);
             all.word_counts.extend(part.word_counts);
@@ -145,6 +150,13 @@ impl Workers for Shard<'_> {
                         .map(|()| ClassScores::new(&class.without(&unwanted), &Targets::new(shapes), similarity))
                 };
                 outcome.scores = classes.par_iter().map(score).collect::<Result<_>>()?;
+            }
+            Task::Measure(kind, ids, settings) => {
+                let wanted = self.samples.par_iter().filter(|sample| sample.kind == *kind && ids.contains(&sample.id));
+                progress.begin("Measuring", ids.len() as u64);
+                outcome.measures = wanted
+                    .map(|sample| progress.step(1).map(|()| measure_sample(sample, settings)))
+                    .collect::<Result<_>>()?;
             }
             Task::CountWords => {
                 outcome.word_counts = words().map(|(writer, own)| (writer.clone(), own.len())).collect()

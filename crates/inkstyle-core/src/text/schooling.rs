@@ -4,6 +4,7 @@
 use super::alignment::{self, Wanted};
 use super::cutter::{Cutter, Labelled};
 use super::frames::{CHANNELS, Place, Script, Variant};
+use super::signs::signs;
 use crate::base::{Progress, Random, Result, seeded};
 use crate::nn::{Frames, LayerPlan, Lessons, Network, Readout, Recipe, Trainer};
 use crate::synthetic::spelling::{self, Spelt};
@@ -44,7 +45,9 @@ impl Lessons for School<'_> {
             }
             let Spelt { label, ink, owners } = spelling::phrase(random);
             let places = Script::of(&ink).add_to(input, &Variant::random(1.0, random), 0);
-            let letters = self.cutter.wanted(&super::signs::signs(&label));
+            // Sign by sign, since a backslash here is a sign of its own and escapes nothing.
+            let signs = label.char_indices().flat_map(|(at, _)| signs(&label[at..=at]));
+            let letters = self.cutter.wanted(&Vec::from_iter(signs));
             let (mut shares, mut host) = (vec![0.0; places.len() * letters.len()], 0);
             for (place, shares) in places.iter().zip(shares.chunks_exact_mut(letters.len())) {
                 let owner = owners[place.stroke][place.points[0].midpoint(place.points[1]).round() as usize];

@@ -32,6 +32,14 @@ fn caution(lead: impl Into<String>, detail: impl Into<String>) -> Finding {
 /// The findings about the writers and their styles.
 pub fn about_style(study: &Study) -> Vec<Finding> {
     let mut findings = Vec::new();
+    if let Some(comparison) = &study.comparison {
+        let surest = comparison
+            .clear()
+            .into_iter()
+            .take(3)
+            .map(|found| super::groups::sentence(found, &comparison.question.groups));
+        findings.push(finding(super::groups::scope(comparison), Vec::from_iter(surest).join(" ")));
+    }
     let of_map = |map: &WriterMap, number: usize, by: &str| {
         [Finding { map: Some(number), ..groups(study, map, by) }]
             .into_iter()

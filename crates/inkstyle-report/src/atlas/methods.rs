@@ -2,6 +2,7 @@
 
 use inkstyle_core::allographs::Correlations;
 use inkstyle_core::base::{counted, with_commas};
+use inkstyle_core::measures::GroupComparison;
 use inkstyle_core::som::{Metric, Topology, Updates};
 use inkstyle_core::study::{Association, CharacterStudy, Settings, Structure, Study, TextStudy, WriterMap};
 
@@ -20,7 +21,7 @@ pub(super) fn paragraph(study: &Study) -> String {
     );
     let maps = Vec::from_iter(study.maps().into_iter().flatten());
     let parts = [
-        Some(start),
+        Some(start), study.comparison.as_ref().map(|comparison| groups(comparison, settings)),
         study.letters.as_ref().map(|letters| {
     let [found, analysed] = letters.counts().map(with_commas);
     format!("Labelled text was cut into {found} letters by forced alignment with a convolutional network, of which {analysed} were kept as characters, without their ligatures.")
@@ -30,6 +31,24 @@ study.characters.as_ref().map(|part| characters(part, settings)),
         (!maps.is_empty()).then(|| of_maps(&maps, settings)),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(" ")
+}
+
+fn groups(GroupComparison { question, is_paired, differences, .. }: &GroupComparison, settings: &Settings) -> String {
+    let covariates = if question.covariates.is_empty() {
+        String::new()
+    } else {
+        format!(", adjusted for {}", listed(&question.covariates))
+    };
+    format!(
+        "Pen positions were resampled to 100 Hz and low-pass filtered at {} Hz (second-order Butterworth, forwards and backwards) before derivatives were taken; pauses were stops of over {} s. \
+         Each measure was averaged by writer and task over up to 50 samples a session, and {} by {} in an ordinary least-squares model{covariates}, of the logarithm where all values were positive. \
+         The {} were corrected for the false discovery rate (Benjamini and Hochberg 1995).",
+        settings.measures.cutoff,
+        settings.measures.pause,
+        if *is_paired { "compared within writers" } else { "compared" },
+        question.groups,
+        counted(differences.len(), "test"),
+    )
 }
 
 fn characters(part: &CharacterStudy, settings: &Settings) -> String {

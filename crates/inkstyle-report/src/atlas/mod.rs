@@ -2,6 +2,7 @@
 
 mod data;
 pub mod findings;
+mod groups;
 mod methods;
 mod sections;
 
@@ -33,6 +34,7 @@ const MOST_LISTED: usize = 200;
 struct Page<'a> {
     study: &'a Study,
     findings: Vec<findings::Finding>,
+    groups: Option<groups::GroupSection<'a>>,
     characters: Option<CharacterSection<'a>>,
     text: Option<TextSection<'a>>,
     methods: String,
@@ -54,6 +56,7 @@ pub fn page(study: &Study) -> String {
     let page = Page {
         study,
         findings: findings::about_style(study).into_iter().chain(findings::about_the_data(study)).collect(),
+        groups: study.comparison.as_ref().map(groups::GroupSection::new),
         characters: study.characters.as_ref().map(|part| CharacterSection::new(study, part)),
         text: study.text.as_ref().map(|part| TextSection::new(study, part)),
         methods: methods::paragraph(study),

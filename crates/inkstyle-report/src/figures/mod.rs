@@ -1,5 +1,6 @@
 //! The figures of a study.
 
+pub(crate) mod groups;
 pub(crate) mod maps;
 pub(crate) mod names;
 pub(crate) mod sheet;
@@ -37,6 +38,12 @@ pub fn all(study: &Study) -> Vec<(&'static str, Svg)> {
             figures.push(("text-u-matrix", maps::u_matrix(map)));
             figures.push(("text-writer-map", maps::writers(study, map, "text")));
         }
+    }
+    if let Some(comparison) = &study.comparison {
+        figures.extend(groups::forest(comparison).map(|figure| ("group-ratios", figure)));
+        figures.extend(
+            comparison.clear().first().map(|found| ("group-dots", groups::dots(found, &comparison.question.groups))),
+        );
     }
     for (_, figure) in &mut figures {
         figure.raw(markers());

@@ -6,6 +6,7 @@ mod common;
 mod correlations;
 mod evidence;
 mod little_data;
+mod measures;
 mod prototypes;
 mod real;
 mod text;

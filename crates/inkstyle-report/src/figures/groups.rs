@@ -1,0 +1,116 @@
+//! How groups differ: a forest plot of ratios, and each writer as a dot.
+
+use inkstyle_core::base::grouped;
+use inkstyle_core::math::median;
+use inkstyle_core::measures::{Difference, GroupComparison, Scale};
+
+use super::names::clipped;
+use crate::draw::{Anchor, Axis, Chart, Series, Svg, category};
+
+const MOST_ROWS: usize = 24;
+const LINE: f64 = 20.0;
+const LEFT: f64 = 400.0;
+const WIDTH: f64 = 340.0;
+/// Ratios that can be ticks.
+const TICKS: [f64; 15] = [0.05, 0.1, 0.25, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 2.0, 4.0, 10.0, 20.0];
+
+/// The surest ratios with their intervals; `None` if nothing was modelled as a ratio.
+pub(crate) fn forest(comparison: &GroupComparison) -> Option<Svg> {
+    let mut rows = Vec::from_iter(comparison.differences.iter().filter(|found| found.scale == Scale::Ratio));
+    rows.sort_by(|a, b| a.p.total_cmp(&b.p));
+    rows.truncate(MOST_ROWS);
+    rows.sort_by(|a, b| b.estimate.total_cmp(&a.estimate));
+    let (first, ends) = (rows.first()?, || rows.iter().flat_map(|found| found.interval).map(f64::ln));
+    let (low, high) = (ends().fold(-0.01, f64::min), ends().fold(0.01, f64::max));
+    let (place, foot) =
+        (|ratio: f64| LEFT + 8.0 + WIDTH * (ratio.ln() - low) / (high - low), LINE * (rows.len() as f64 + 0.5));
+    let is_one_pair = rows.iter().all(|found| found.groups == first.groups);
+    let mut svg = Svg::new(LEFT + WIDTH + 150.0, foot + 44.0, "Ratios between the groups, with 95% intervals");
+    let mut last = f64::MIN;
+    for tick in TICKS.into_iter().filter(|tick| (low..=high).contains(&tick.ln())) {
+        if tick == 1.0 || (place(tick) - last > 30.0 && (place(tick) - place(1.0)).abs() > 30.0) {
+            last = place(tick);
+            svg.line(format_args!("M{last:.1} 4V{foot}"), if tick == 1.0 { "#888" } else { "#8883" }, 1.0);
+            svg.text([last, foot + 14.0], Anchor::Middle, &tick.to_string());
+        }
+    }
+    for (found, line) in rows.iter().zip(1_u8..) {
+        let (y, [low, high], colour) =
+            (LINE * f64::from(line) - 4.0, found.interval, if found.is_clear() { category(1) } else { "#888" });
+        let which =
+            found.groups.iter().filter(|_| !is_one_pair).map(|[group, _]| &**group).chain(found.task.as_deref());
+        let label = Vec::from_iter([&*found.words].into_iter().chain(which)).join(", ");
+        svg.text([LEFT, y + 4.0], Anchor::End, &clipped(&label, 60));
+        svg.line(format_args!("M{:.1} {y}H{:.1}", place(low), place(high)), colour, 1.6);
+        svg.dot([place(found.estimate), y], 4.0, colour);
+        svg.text(
+            [LEFT + WIDTH + 18.0, y + 4.0],
+            Anchor::Start,
+            &format!("{:.2} ({low:.2} to {high:.2})", found.estimate),
+        );
+    }
+    let title = match &first.groups {
+        Some([group, against]) => format!(
+            "Ratio of {} to {}",
+            if is_one_pair { clipped(group, 20) } else { "each group".into() },
+            clipped(against, 20)
+        ),
+        None => format!("Ratio for one more of {}", clipped(&comparison.question.groups, 20)),
+    };
+    svg.text([LEFT + WIDTH / 2.0, foot + 34.0], Anchor::Middle, &title);
+    Some(svg)
+}
+
+/// Each writer's value, by group or against their number.
+pub(crate) fn dots(found: &Difference, attribute: &str) -> Svg {
+    const SIZE: [f64; 2] = [300.0, 220.0];
+    if found.groups.is_none() {
+        let points =
+            found.observations.iter().filter_map(|own| Some([own.group.replace(',', ".").parse().ok()?, own.value]));
+        let means = grouped(points.map(|[number, value]: [f64; 2]| ((number * 1e6) as i64, value)));
+        let points = means
+            .iter()
+            .filter_map(|(&number, values)| Some([number as f64 / 1e6, median(values.iter().copied())?]))
+            .collect();
+        let chart = Chart {
+            x: Axis::new(attribute),
+            y: Axis::new("median"),
+            series: vec![Series { points, ..Series::default() }],
+            ..Chart::default()
+        };
+        return chart.figure(SIZE, &found.words);
+    }
+    let values = || found.observations.iter().map(|own| own.value);
+    let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+    let (level, mut svg) = (
+        |value: f64| 10.0 + (SIZE[1] - 40.0) * (high - value) / (high - low).max(1e-12),
+        Svg::new(SIZE[0], SIZE[1], &found.words),
+    );
+    for value in [low, low.midpoint(high), high] {
+        svg.line(format_args!("M62 {:.1}H{}", level(value), SIZE[0]), "#8883", 1.0);
+        svg.text([58.0, level(value) + 4.0], Anchor::End, &rounded(value));
+    }
+    let groups = grouped(found.observations.iter().map(|own| (&own.group, own.value)));
+    let room = (SIZE[0] - 64.0) / groups.len() as f64;
+    for (number, (group, values)) in groups.iter().enumerate() {
+        let middle = 64.0 + room * (number as f64 + 0.5);
+        for (&value, turn) in values.iter().zip(0_u32..) {
+            // Multiples of the golden ratio spread any number of dots evenly.
+            svg.dot(
+                [middle + 0.6 * room * ((f64::from(turn) * 0.618_034).fract() - 0.5), level(value)],
+                2.6,
+                &format!("{}b0", category(number)),
+            );
+        }
+        let usual = level(median(values.iter().copied()).unwrap_or(low));
+        svg.line(format_args!("M{:.1} {usual:.1}h{:.1}", middle - 0.38 * room, 0.76 * room), "currentColor", 2.0);
+        svg.text([middle, SIZE[1] - 8.0], Anchor::Middle, &clipped(group, (room / 7.0).max(3.0) as usize));
+    }
+    svg
+}
+
+/// To three significant digits, or to a whole number.
+pub(crate) fn rounded(value: f64) -> String {
+    let decimals = if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 8.0) };
+    format!("{value:.0$}", decimals as usize)
+}

@@ -1,0 +1,26 @@
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from . import _core
+from ._corpus import Corpus, Sample
+from ._settings import measure_options, seed_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def measure(
+    samples: Iterable[Sample],
+    per: Literal["sample", "word", "letter", "stroke", "writer"] = "sample",
+    *,
+    cutoff: float | None = None,
+    pause: float | None = None,
+    seed: int = 0,
+) -> "pd.DataFrame":
+    """The table that ``inkstyle measure`` writes; ``cutoff`` is in Hz and ``pause`` in seconds. Needs pandas."""
+    import pandas as pd
+
+    corpus = samples if isinstance(samples, Corpus) else Corpus(samples)
+    writers, columns = _core.measure(corpus._samples, json.dumps([per, measure_options(cutoff, pause)]), seed_of(seed))
+    return pd.DataFrame({"writer": writers, **dict(columns)})
