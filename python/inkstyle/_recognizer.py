@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core
 from ._arrays import Strokes, name_of
 from ._corpus import Path, Sample, inks_of
+from ._profiles import revisions_of, save_profile
 from ._settings import seed_of
 from ._targets import accuracy, ink_tags, names, targets
 
@@ -95,15 +96,13 @@ class Recognizer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         A profile that this recogniser did not load or save gives way only with ``replace``.
         """
         check_is_fitted(self)
-        found = _core.Recognizer.revision(path)
-        known = found if replace or force or found in self._revisions else b""
-        self._revisions |= {self._recognizer.save_profile(path, known, bool(force))}
+        self._revisions = save_profile(self._recognizer, path, self._revisions, replace, force)
 
     @classmethod
     def load(cls, path: Path, profile: Path | None = None) -> "Recognizer":
         """Opens a recogniser from ``save`` or ``inkstyle train``, perhaps with a writer's profile."""
         recognizer = cls()
-        recognizer._revisions = frozenset([] if profile is None else [_core.Recognizer.revision(profile)])
+        recognizer._revisions = revisions_of(profile)
         recognizer._recognizer = _core.Recognizer.load(path, profile)
         recognizer.paper = recognizer._recognizer.is_paper()
         recognizer.classes_ = np.array(recognizer._recognizer.labels(), dtype=object)

@@ -1,5 +1,5 @@
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use inkstyle_core::ink::{Kind, Sample};
 use inkstyle_core::math::Matrix;
@@ -16,6 +16,13 @@ use crate::runtime::run;
 /// A recogniser with one writer's profile. Learning gives a new one, so no call ever sees another's half-done work.
 #[pyclass(frozen, module = "inkstyle._core")]
 pub struct Recognizer(Adapter);
+
+/// Saves over the `known` revision of the file, and gives its new one.
+pub fn save_profile(profile: &Profile, path: &Path, known: Vec<u8>, force: bool) -> inkstyle_core::Result<Vec<u8>> {
+    let mut output = Profile::output(path, force)?;
+    output.based_on = Revision(known);
+    output.write_bytes(&profile.to_bytes()).map(|()| output.based_on.0)
+}
 
 type Pickled = (Vec<u8>, Vec<u8>);
 
@@ -72,13 +79,8 @@ impl Recognizer {
         Revision::of(&path).0
     }
 
-    /// Gives the file's new revision.
     fn save_profile(&self, py: Python<'_>, path: PathBuf, known: Vec<u8>, force: bool) -> PyResult<Vec<u8>> {
-        run(py, |_| {
-            let mut output = Profile::output(&path, force)?;
-            output.based_on = Revision(known);
-            output.write_bytes(&self.0.profile().to_bytes()).map(|()| output.based_on.0)
-        })
+        run(py, |_| save_profile(self.0.profile(), &path, known, force))
     }
 
     fn labels(&self) -> Vec<String> {

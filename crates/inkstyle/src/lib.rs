@@ -141,6 +141,7 @@ pub mod audit {
 pub mod evaluation {
     pub use inkstyle_core::evaluation::Validation;
     pub use inkstyle_core::evaluation::adaptation::evaluate as adaptation;
+    pub use inkstyle_core::evaluation::reading::evaluate as reading;
     pub use inkstyle_core::evaluation::recognition::evaluate as recognition;
 
     /// How well writers are named.

@@ -1,6 +1,7 @@
 use inkstyle_core::base::with_commas;
 use inkstyle_core::evaluation::Validation;
 use inkstyle_core::evaluation::adaptation::{self, Adaptation};
+use inkstyle_core::evaluation::reading::{self, ReadingAccuracy};
 use inkstyle_core::evaluation::recognition::{self, Accuracy};
 use inkstyle_core::ink::{Corpus, SplitBy};
 use inkstyle_core::math::Estimate;
@@ -59,6 +60,22 @@ impl Arguments {
         let rows =
             mistakes.map(|found| vec![found.label.to_string(), found.answer.to_string(), with_commas(found.count)]);
         Ok(section("The default's commonest mistakes", &["label", "answer", "samples"], rows.collect(), context)?)
+    }
+
+    pub fn reading(self, context: &Context) -> anyhow::Result<()> {
+        let ((corpus, validation), terminal) = (self.read(context)?, &context.terminal);
+        let results = reading::evaluate(&corpus.samples, &validation, terminal)?;
+        if context.json {
+            return Ok(terminal.json_lines(&results)?);
+        }
+        let row = |found: &ReadingAccuracy| {
+            let [lexicon, adapting] =
+                [found.lexicon, found.adapting].map(|is_used| if is_used { "yes" } else { "no" }.into());
+            let shares = [shown(found.character_error), shown(found.error), percent(found.expected_error)];
+            [found.method.into(), lexicon, adapting, with_commas(found.samples)].into_iter().chain(shares).collect()
+        };
+        let header = ["method", "lexicon", "adapting", "samples", "character error", "samples misread", "expected"];
+        Ok(terminal.table(&header, results.iter().map(row))?)
     }
 
     pub fn adaptation(self, context: &Context) -> anyhow::Result<()> {

@@ -1,9 +1,17 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use inkstyle_core::ink::{Corpus, Sample};
 use inkstyle_core::recognition::{Adapter, Profile, Recognizer};
 use inkstyle_core::{Error, Silent};
 use inkstyle_storage::{Output, Revision, Saved};
+
+/// A profile, and where to save it if it is to learn. One that is to learn may be new.
+pub fn open_profile(path: &Path, learns: bool) -> Result<(Profile, Option<Output>), Error> {
+    // The output notes the file's revision before it is read, but the reading says better what is wrong with it.
+    let output = learns.then(|| Profile::output(path, false));
+    let profile = if learns && !path.exists() { Profile::default() } else { Profile::load(path)? };
+    Ok((profile, output.transpose()?))
+}
 
 /// The pad's recogniser, in step with its profile's file, which other runs may teach too.
 pub struct Learner {

@@ -84,6 +84,8 @@ pub enum Evaluate {
     Recognition(evaluate_recognition::Arguments),
     /// What learning a writer gains, and what some classes tell of the others
     Adaptation(evaluate_recognition::Arguments),
+    /// How well the words and lines of unseen writers are read; one of the folds is tested
+    Reading(evaluate_recognition::Arguments),
 }
 
 impl Command {
@@ -107,6 +109,7 @@ impl Command {
             Self::Evaluate(Evaluate::Writers(arguments)) => arguments.run(context),
             Self::Evaluate(Evaluate::Recognition(arguments)) => arguments.recognition(context),
             Self::Evaluate(Evaluate::Adaptation(arguments)) => arguments.adaptation(context),
+            Self::Evaluate(Evaluate::Reading(arguments)) => arguments.reading(context),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut CommandLine::command(), "inkstyle", &mut script);

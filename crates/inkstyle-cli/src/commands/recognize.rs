@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use inkstyle_core::Progress;
 use inkstyle_core::base::{counted, with_commas};
@@ -42,11 +42,8 @@ struct Line<'a> {
 impl Arguments {
     pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
         let recognizer = Recognizer::load(&self.recognizer)?;
-        let open =
-            |path: &Path| if self.adapt && !path.exists() { Ok(Profile::default()) } else { Profile::load(path) };
-        let output = self.profile.as_deref().filter(|_| self.adapt).map(|path| Profile::output(path, false));
-        // The output notes the file's revision before it is read, but the reading says better what is wrong with it.
-        let (profile, output) = (self.profile.as_deref().map(open).transpose()?, output.transpose()?);
+        let opened = self.profile.as_deref().map(|path| super::learner::open_profile(path, self.adapt)).transpose()?;
+        let (profile, output) = opened.map_or((None, None), |(profile, output)| (Some(profile), output));
         let known = recognizer.labels().iter().chain(profile.iter().flat_map(Profile::labels));
         let choices = Choices { top: self.top.get(), classes: self.classes(&known.map(|label| &**label).collect()) };
         self.input.reading.ignores_writers = !self.adapt;

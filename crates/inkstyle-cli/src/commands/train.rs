@@ -19,12 +19,12 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Learn to read words and lines, for `transcribe`. The best reader so far is saved as the training goes on
-    #[arg(long, conflicts_with = "paper")]
+    #[arg(long)]
     text: bool,
     /// Refine this reader, in place of starting anew
-    #[arg(long, value_name = "READER", requires = "text")]
+    #[arg(long, value_name = "READER", requires = "text", conflicts_with = "paper")]
     from: Option<PathBuf>,
-    /// Take the nearest of Vuori's prototypes by her distance, in place of the more accurate default
+    /// Use a paper's method in place of the more accurate default: Vuori's prototypes, or with --text the 1994 stroke networks
     #[arg(long)]
     paper: bool,
     #[command(flatten)]

@@ -21,9 +21,12 @@ pub struct Arguments {
     /// Allow only the words in this file, one a line
     #[arg(long, value_name = "FILE")]
     lexicon: Option<PathBuf>,
-    /// First learn each writer's hand from all their ink; no label is needed or used
+    /// Learn each writer's hand from all their ink, and from any label once its sample is answered
     #[arg(long)]
     adapt: bool,
+    /// Use one writer's saved profile; with --adapt, start it if need be and add the labelled text to it
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
     /// Also write the ink, with the best reading as the label of each sample that has none; `analyze` then finds letters
     #[arg(short, long, value_name = "FILE", value_parser = super::convert::ink_file)]
     output: Option<(PathBuf, OutputFormat)>,
@@ -40,11 +43,14 @@ struct Line<'a> {
 
 impl Arguments {
     pub fn run(mut self, context: &Context) -> anyhow::Result<()> {
-        let reader = Reader::load(&self.reader)?;
+        let mut reader = Reader::load(&self.reader)?;
+        let profile = self.profile.as_deref().map(|path| super::learner::open_profile(path, self.adapt)).transpose()?;
         let lexicon = |path: &Path| Lexicon::new(std::fs::read_to_string(path).map_err(Error::io(path))?.lines());
         let choices =
             ReadingChoices { top: self.top.get(), lexicon: self.lexicon.as_deref().map(lexicon).transpose()? };
-        let inputs = Vec::from_iter(self.input.data.iter().chain([&self.reader]).chain(&self.lexicon).cloned());
+        let inputs = Vec::from_iter(
+            self.input.data.iter().chain([&self.reader]).chain(&self.lexicon).chain(&self.profile).cloned(),
+        );
         let output = self
             .output
             .as_ref()
@@ -52,10 +58,19 @@ impl Arguments {
             .transpose()?;
         self.input.reading.ignores_writers = !self.adapt && output.is_none();
         let (mut corpus, terminal) = (self.input.read(context)?, &context.terminal);
+        let mut kept = None;
+        if let Some((mut profile, output)) = profile {
+            reader = reader.adapted(&profile, context.seed, terminal)?;
+            kept = output.map(|output| profile.add_texts(&corpus).map(|()| (output, profile))).transpose()?;
+            if kept.is_some() && corpus.samples.iter().all(|sample| sample.label.is_none()) {
+                terminal.warn("no sample has a label, so the profile gains nothing");
+            }
+        }
         let readings = match self.adapt {
             true => reader.transcribe_adapting(&corpus, &choices, context.seed, terminal)?,
             false => reader.transcribe(&corpus, &choices, terminal)?,
         };
+        kept.into_iter().try_for_each(|(mut output, profile)| output.write_bytes(&profile.to_bytes()))?;
         let tally = tally(&corpus, &readings);
         if let Some((mut output, (_, format))) = output.zip(self.output) {
             for (sample, reading) in

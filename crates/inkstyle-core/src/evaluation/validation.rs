@@ -34,13 +34,24 @@ impl Validation {
 
     /// Ink that is stored twice counts once, and ids that share ink stay together. A fold's test is in a seeded order.
     pub(super) fn split<'a>(&self, samples: impl Samples<'a>) -> Result<Vec<Fold<'a>>> {
+        self.split_chosen(samples, |distinct| {
+            Ok(labelled_classes(distinct)?.into_iter().flat_map(|class| class.samples).collect())
+        })
+    }
+
+    /// The same for the samples that are `chosen` from the distinct ones.
+    pub(super) fn split_chosen<'a>(
+        &self,
+        samples: impl Samples<'a>,
+        chosen: impl FnOnce(Vec<&'a Sample>) -> Result<Vec<&'a Sample>>,
+    ) -> Result<Vec<Fold<'a>>> {
         self.training.check()?;
         if self.folds < 2 {
             return Err(Error::Settings(format!("cross-validation needs at least 2 folds, not {}", self.folds).into()));
         }
         let field = self.split_by.map_or("writer".into(), |field| field.to_string());
         let (copies, mut units) = (Copies::find(samples), BTreeMap::<_, Vec<&Sample>>::new());
-        for sample in labelled_classes(copies.distinct())?.into_iter().flat_map(|class| class.samples) {
+        for sample in chosen(copies.distinct())? {
             let unit = self.split_by.map_or(Some(copies.person(&sample.writer)), |field| field.of(sample));
             let lacking =
                 || Error::TooLittleData(format!("the sample {:?} has no {field} to split by", sample.id).into());
@@ -48,7 +59,7 @@ impl Validation {
         }
         if units.len() < 2 {
             let found =
-                format!("the characters are of {}, and testing on unseen ones needs two", counted(units.len(), &field));
+                format!("the samples are of {}, and testing on unseen ones needs two", counted(units.len(), &field));
             return Err(Error::TooLittleData(Message::new(found).remedy(
                 Setting::SplitBy,
                 "FIELD",

@@ -126,6 +126,12 @@ impl Ink {
         Ok(recording.try_into()?)
     }
 
+    /// With the places of its points on paper, and nothing else.
+    pub(crate) fn bare(&self) -> Self {
+        let strokes = self.strokes.iter().map(|stroke| Stroke::new(stroke.points.clone())).collect();
+        Self(Recording { strokes, hover: Vec::new(), ..self.0 })
+    }
+
     /// For ink that was made from checked ink.
     pub(crate) fn trusted(recording: Recording) -> Self {
         Self(recording)

@@ -42,6 +42,8 @@ pub struct Track {
     pub channels: Vec<Channel>,
     /// The hover that led here from the stroke before, as recorded: tablets keep time poorly in the air.
     pub approach: Vec<[f64; 2]>,
+    /// For each point, the index of the recorded point that it lies at, with a fraction.
+    pub places: Vec<f64>,
 }
 
 /// The pen's movement through some ink: resampled to [`RATE`](Self::RATE) points a second and low-pass filtered.
@@ -122,7 +124,7 @@ fn smoothed(stroke: &Stroke, path: &[Point], clock: &[f64], filter: &LowPass) ->
         values: places.iter().filter_map(|place| values.get(place.round() as usize)).copied().collect(),
     };
     let (points, pressures) = filter.apply(&even).into_iter().map(|[x, y, pressure]| ([x, y], pressure)).unzip();
-    Track { points, pressures, channels: stroke.channels.iter().map(nearest).collect(), approach: Vec::new() }
+    Track { points, pressures, channels: stroke.channels.iter().map(nearest).collect(), approach: Vec::new(), places }
 }
 
 /// The seconds at which a hand of usual pace would pass each point.

@@ -20,30 +20,63 @@ pub fn robust_cross_entropy(scores: &mut [f32], class: usize, wrong_labels: f32)
     scores.iter_mut().for_each(|slope| *slope *= label_is_right);
 }
 
+const IMPOSSIBLE: f32 = -1e9;
+
+/// The paths of connectionist temporal classification through some signs, which count from 1: a state for each sign,
+/// and one for the blank before, between and after them.
+struct Paths {
+    states: Vec<usize>,
+    /// For each frame and state, the log probability of its sign, and that of all paths that lead there.
+    emissions: Vec<f32>,
+    before: Vec<f32>,
+}
+
+impl Paths {
+    /// `None` if there are too few rows for the signs.
+    fn through(log_probabilities: &[f32], width: usize, signs: &[u16]) -> Option<Self> {
+        let (frames, count) = (log_probabilities.len() / width, 2 * signs.len() + 1);
+        if frames < signs.len().max(1) + signs.windows(2).filter(|pair| pair[0] == pair[1]).count() {
+            return None;
+        }
+        let states =
+            Vec::from_iter((0..count).map(|state| if state % 2 == 1 { usize::from(signs[state / 2]) } else { 0 }));
+        let mut emissions = Vec::with_capacity(frames * count);
+        log_probabilities.chunks_exact(width).for_each(|row| emissions.extend(states.iter().map(|&sign| row[sign])));
+        let mut before = vec![IMPOSSIBLE; frames * count];
+        before[..count.min(2)].copy_from_slice(&emissions[..count.min(2)]);
+        for at in count..frames * count {
+            let from = |back: usize, is_open: bool| if is_open { before[at - count - back] } else { IMPOSSIBLE };
+            before[at] = log_add(log_add(from(0, true), from(1, at % count > 0)), from(2, skips(&states, at % count)))
+                + emissions[at];
+        }
+        Some(Self { states, emissions, before })
+    }
+}
+
+/// Whether a state may follow the sign before it with no blank between.
+fn skips(states: &[usize], state: usize) -> bool {
+    (3..states.len()).contains(&state) && states[state] != states[state - 2]
+}
+
+/// The log probability of some signs under CTC, given rows of log probabilities: the blank, and then each sign.
+pub fn ctc_log_probability(log_probabilities: &[f32], width: usize, signs: &[u16]) -> f32 {
+    let ends =
+        |Paths { states, before, .. }| before.into_iter().rev().take(states.len().min(2)).fold(IMPOSSIBLE, log_add);
+    Paths::through(log_probabilities, width, signs).map_or(IMPOSSIBLE, ends)
+}
+
 /// Connectionist temporal classification. Each row of `scores` has the blank and then each sign, and `signs` count
 /// from 1. Too few rows for the signs teach nothing.
 pub fn ctc(scores: &mut [f32], width: usize, signs: &[u16]) {
-    const IMPOSSIBLE: f32 = -1e9;
-    let (frames, count) = (scores.len() / width, 2 * signs.len() + 1);
-    if frames < signs.len().max(1) + signs.windows(2).filter(|pair| pair[0] == pair[1]).count() {
-        return scores.fill(0.0);
-    }
-    let states = Vec::from_iter((0..count).map(|state| if state % 2 == 1 { usize::from(signs[state / 2]) } else { 0 }));
-    let skips = |state: usize| (3..count).contains(&state) && states[state] != states[state - 2];
-    let mut emissions = Vec::with_capacity(frames * count);
-    for row in scores.chunks_exact_mut(width) {
-        let start = emissions.len();
-        emissions.extend(states.iter().map(|&sign| row[sign]));
+    let mut logs = scores.to_vec();
+    for (row, logs) in scores.chunks_exact_mut(width).zip(logs.chunks_exact_mut(width)) {
         let total = softmax(row);
-        emissions[start..].iter_mut().for_each(|emission| *emission -= total);
+        logs.iter_mut().for_each(|log| *log -= total);
     }
-    let mut before = vec![IMPOSSIBLE; frames * count];
-    before[..count.min(2)].copy_from_slice(&emissions[..count.min(2)]);
-    for at in count..frames * count {
-        let from = |back: usize, is_open: bool| if is_open { before[at - count - back] } else { IMPOSSIBLE };
-        before[at] =
-            log_add(log_add(from(0, true), from(1, at % count > 0)), from(2, skips(at % count))) + emissions[at];
-    }
+    let Some(Paths { states, emissions, mut before }) = Paths::through(&logs, width, signs) else {
+        return scores.fill(0.0);
+    };
+    let count = states.len();
     let mut after = Vec::from_iter((0..count).map(|state| if state + 2 >= count { 0.0 } else { IMPOSSIBLE }));
     for (frame, row) in scores.chunks_exact_mut(width).enumerate().rev() {
         let shares = &mut before[frame * count..][..count];
@@ -53,7 +86,7 @@ pub fn ctc(scores: &mut [f32], width: usize, signs: &[u16]) {
         after.iter_mut().zip(&emissions[frame * count..]).for_each(|(after, emission)| *after += emission);
         for state in 0..count {
             let to = |ahead: usize, is_open: bool| if is_open { after[state + ahead] } else { IMPOSSIBLE };
-            after[state] = log_add(log_add(to(0, true), to(1, state + 1 < count)), to(2, skips(state + 2)));
+            after[state] = log_add(log_add(to(0, true), to(1, state + 1 < count)), to(2, skips(&states, state + 2)));
         }
     }
 }
@@ -82,6 +115,8 @@ mod tests {
                     total += chance;
                 }
             }
+            let logs = Vec::from_iter(probabilities.iter().map(|probability| probability.ln()));
+            assert!((ctc_log_probability(&logs, 3, signs) - f32::ln(total)).abs() < 1e-3);
             let mut gradient = scores.clone();
             ctc(&mut gradient, 3, signs);
             assert!(

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Message, Result, Setting, counted};
-use crate::ink::{PenPath, Sample};
+use crate::ink::{Ink, PenPath, Sample, Samples};
 
-/// One writer's own prototypes of the classes that they have confirmed.
+/// One writer's own prototypes of the classes that they have confirmed, and the words and lines that they have.
 ///
 /// It holds ink, not a recogniser's view of it, so it stays good when the recogniser is trained anew.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Profile {
     #[serde(default)]
     writer: Option<Arc<str>>,
     pub(super) prototypes: Vec<OwnPrototype>,
+    /// Each label with its ink, the oldest first.
+    #[serde(default)]
+    texts: Vec<(Arc<str>, Ink)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +40,32 @@ impl Profile {
     pub const MOST_A_CLASS: usize = 12;
     /// The most prototypes in all.
     pub const MOST: usize = 1000;
+
+    /// The most characters in the labels of its texts; older texts give way to newer ones.
+    pub const MOST_CHARACTERS: usize = 3000;
+
+    /// Keeps the labelled samples as texts for a [`Reader`](crate::text::Reader). Fails if they name another writer.
+    pub fn add_texts<'a>(&mut self, samples: impl Samples<'a>) -> Result<()> {
+        let samples = samples.listed();
+        self.claim(&samples)?;
+        for (sample, label) in samples.iter().filter_map(|sample| Some((sample, sample.label.clone()?))) {
+            let ink = sample.ink.bare();
+            self.texts.retain(|(_, earlier)| *earlier != ink);
+            self.texts.push((label, ink));
+        }
+        let mut room = Self::MOST_CHARACTERS;
+        let fits = |(label, _): &&(Arc<str>, Ink)| {
+            room.checked_sub(label.chars().count()).inspect(|&left| room = left).is_some()
+        };
+        let kept = self.texts.iter().rev().take_while(fits).count();
+        self.texts.drain(..self.texts.len() - kept);
+        Ok(())
+    }
+
+    /// The label and the ink of each text.
+    pub fn texts(&self) -> impl ExactSizeIterator<Item = (&str, &Ink)> {
+        self.texts.iter().map(|(label, ink)| (&**label, ink))
+    }
 
     /// Whose hand it is, if that is known.
     pub fn writer(&self) -> Option<&Arc<str>> {
@@ -70,7 +99,7 @@ impl Profile {
 
     /// Whether nothing has been learnt.
     pub fn is_empty(&self) -> bool {
-        self.prototypes.is_empty()
+        self.prototypes.is_empty() && self.texts.is_empty()
     }
 
     /// The classes that have a prototype.

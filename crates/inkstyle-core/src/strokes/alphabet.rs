@@ -47,7 +47,18 @@ pub struct Histogram {
 #[derive(Clone)]
 pub(crate) struct Spelling {
     pub cells: Vec<u16>,
+    /// Each stroke's [`source`](super::VelocityStroke::source).
+    sources: Vec<Option<[usize; 2]>>,
     pub timed: bool,
+}
+
+/// One stroke of a text that was made on paper.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub cell: u16,
+    /// The recorded stroke and point at its middle.
+    pub source: [usize; 2],
+    pub follows_lift: bool,
 }
 
 impl Alphabet {
@@ -137,10 +148,35 @@ impl Alphabet {
             let mut cells = self.map.winners(&Matrix::from_rows(COLUMNS, words.iter().flat_map(rows))).into_iter();
             words.into_iter().map(move |word| Spelling {
                 cells: cells.by_ref().take(word.strokes.len()).map(|cell| cell as u16).collect(),
+                sources: word.strokes.iter().map(|stroke| stroke.source).collect(),
                 timed: word.timed,
             })
         };
         words.par_chunks(BATCH).flat_map_iter(batch).collect()
+    }
+
+    /// The strokes on paper of a word, a line or a page, in writing order.
+    pub(crate) fn steps(&self, text: &Sample) -> Vec<Step> {
+        let (words, mut steps) = (words(text), Vec::<Step>::new());
+        for (word, spelling) in words.iter().zip(self.spell(&Vec::from_iter(words.iter().map(AsRef::as_ref)))) {
+            let spans = word.parent.as_ref().filter(|_| words.len() > 1).map(|parent| &parent.spans);
+            for (cell, source) in spelling.cells.into_iter().zip(spelling.sources) {
+                let Some([stroke, point]) = source else { continue };
+                let source =
+                    spans.map_or([stroke, point], |spans| [spans[stroke].stroke, spans[stroke].points.start + point]);
+                steps.push(Step {
+                    cell,
+                    source,
+                    follows_lift: steps.last().is_none_or(|last| last.source[0] != source[0]),
+                });
+            }
+        }
+        steps
+    }
+
+    /// For each cell, the share of its strokes that another hand might have put into each cell.
+    pub(crate) fn confusions(&self) -> Matrix {
+        soft_shares(self.map.codebook(), self.map.codebook(), SPREAD)
     }
 
     /// How much each word uses each cell. A stroke is shared among the cells near it, since 20 words have fewer

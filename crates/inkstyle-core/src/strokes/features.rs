@@ -117,7 +117,12 @@ mod tests {
     use super::*;
 
     fn word(strokes: &[&[Point]]) -> SegmentedWord {
-        let stroke = |points: &&[Point]| VelocityStroke { points: points.to_vec(), speeds: Vec::new(), pen_up: 0.0 };
+        let stroke = |points: &&[Point]| VelocityStroke {
+            points: points.to_vec(),
+            speeds: Vec::new(),
+            pen_up: 0.0,
+            source: None,
+        };
         SegmentedWord { strokes: strokes.iter().map(stroke).collect(), timed: true }
     }
 

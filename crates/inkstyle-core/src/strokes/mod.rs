@@ -14,8 +14,8 @@ pub(crate) mod tests;
 mod tree;
 mod writer;
 
-pub(crate) use alphabet::Spelling;
 pub use alphabet::{Alphabet, CellShape, Histogram};
+pub(crate) use alphabet::{Spelling, Step};
 pub use analysis::StrokeAnalysis;
 pub use halves::{Half, OddEvenTest, Untested, WriterStrokes};
 pub use segmentation::{SegmentedWord, VelocityStroke};

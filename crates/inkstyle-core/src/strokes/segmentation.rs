@@ -20,6 +20,8 @@ pub struct VelocityStroke {
     pub speeds: Vec<f64>,
     /// The share of its time with the pen up. A lift is one stroke: the hover if it was recorded, else a straight line.
     pub pen_up: f64,
+    /// The recorded stroke and point at its middle; `None` for a lift.
+    pub source: Option<[usize; 2]>,
 }
 
 /// A word after smoothing, normalising and cutting.
@@ -39,13 +41,14 @@ impl SegmentedWord {
     pub fn of(ink: &Ink) -> Self {
         let trajectory = Trajectory::of(ink, SMOOTHING).normalised().0.upright();
         let mut strokes: Vec<VelocityStroke> = Vec::new();
-        for (track, Cuts { speeds, at }) in trajectory.tracks.iter().zip(cuts(&trajectory)) {
+        for ((number, track), Cuts { speeds, at }) in trajectory.tracks.iter().enumerate().zip(cuts(&trajectory)) {
             if let Some(&from) = strokes.last().and_then(|stroke| stroke.points.last()) {
                 let points = [&[from], track.approach.as_slice(), &track.points[..1]].concat();
-                strokes.push(VelocityStroke { points, speeds: Vec::new(), pen_up: 1.0 });
+                strokes.push(VelocityStroke { points, speeds: Vec::new(), pen_up: 1.0, source: None });
             }
             strokes.extend(at.windows(2).map(|ends| ends[0]..=ends[1]).map(|span| VelocityStroke {
                 points: track.points[span.clone()].to_vec(),
+                source: Some([number, track.places[span.start().midpoint(*span.end())].round() as usize]),
                 speeds: speeds[span].to_vec(),
                 pen_up: 0.0,
             }));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{CharacterStudy, Outcome, Shard, Task, Workers};
+use super::{CharacterStudy, Outcome, Shard, StrokeInStyle, Task, Workers};
 use crate::base::{Progress, Result, Unseen, grouped};
 use crate::ink::{Corpus, Kind, Sample, Span};
 use crate::text::{self, Cutter, Letter};
@@ -47,7 +47,11 @@ pub struct CutLetters {
     pub in_words: Vec<Vec<LetterInWord>>,
     /// For each prototype, whether it was cut from a word.
     pub is_cut: Vec<bool>,
+    /// The styles that each cell of the stroke alphabet is a part of.
+    pub strokes: Vec<StrokeInStyle>,
     pub(super) cutter: Cutter,
+    /// The texts that the cutter was refined on, until the strokes are counted in them.
+    pub(super) some_texts: Vec<Sample>,
 }
 
 pub(super) fn is_labelled_text<I>(sample: &Sample<I>) -> bool {
@@ -83,7 +87,7 @@ impl WriterLetters {
                 let has_room = |form: &Sample| {
                     *counts.entry(form.label.clone()).and_modify(|count| *count += 1).or_insert(1) <= MOST_OF_A_CLASS
                 };
-                forms.extend(text::forms(&letters, text).into_iter().filter(has_room));
+                forms.extend(text::forms(&letters, text).into_iter().map(|(_, form)| form).filter(has_room));
             }
             own.letters[1] = forms.len();
             progress.step(1).map(|()| (own, forms))
@@ -104,12 +108,12 @@ impl CutLetters {
         if step == 0 {
             return Ok(None);
         }
-        let cutter =
-            Cutter::built_in().refined(&workers.run(&Task::EveryNthText(step), progress)?.texts, seed, progress)?;
+        let some_texts = workers.run(&Task::EveryNthText(step), progress)?.texts;
+        let cutter = Cutter::built_in().refined(&some_texts, seed, progress)?;
         let (writers, forms): (Vec<_>, Vec<Vec<Sample>>) =
             workers.run(&Task::Cut(cutter.clone()), progress)?.letters.into_iter().unzip();
         Ok(Some((
-            Self { writers, in_words: Vec::new(), is_cut: Vec::new(), cutter },
+            Self { writers, in_words: Vec::new(), is_cut: Vec::new(), strokes: Vec::new(), cutter, some_texts },
             forms.into_iter().flatten().collect(),
         )))
     }

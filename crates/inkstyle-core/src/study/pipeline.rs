@@ -7,7 +7,7 @@ use super::attribute_tests::test_all;
 use super::cohort::Cohort;
 use super::letters::{CutLetters, WithLetters};
 use super::measuring;
-use super::{Census, CharacterStudy, Settings, Shard, TextStudy, Trait, Workers, WriterMap};
+use super::{Census, CharacterStudy, Settings, Shard, StrokeInStyle, TextStudy, Trait, Workers, WriterMap};
 use crate::base::{Message, Problem, Progress, Result, Setting, counted, some_of};
 use crate::ink::{Attributes, Corpus, Fingerprinted, Kind};
 use crate::measures::{GroupComparison, Measured, Variable};
@@ -89,6 +89,11 @@ impl Study {
         drop(forms);
         let has_text = corpus.samples.iter().any(|sample| sample.kind == Kind::Text);
         let mut text = has_text.then(|| TextStudy::run(workers, &cohort, settings, progress)).transpose()?;
+
+        if let (Some(letters), Some(part), Some(text)) = (&mut letters, &characters, &text) {
+            let texts = std::mem::take(&mut letters.some_texts);
+            letters.strokes = StrokeInStyle::count(&texts, &letters.cutter, &text.analysis.alphabet, part, progress)?;
+        }
 
         let maps =
             [characters.as_mut().and_then(|part| part.map.as_mut()), text.as_mut().and_then(|part| part.map.as_mut())];

@@ -64,7 +64,7 @@ impl Table {
 
 impl Study {
     /// `writers`, then `style-vectors`, `style-usage`, `correlations` and `exclusions` if there are characters, and
-    /// `stroke-histograms` if text; then `measures` with its dictionary, and `comparisons` if groups were compared.
+    /// `stroke-histograms` if text, with `stroke-letters` if it has labels; then `measures` with its dictionary, and `comparisons` if groups were compared.
     pub fn tables(&self) -> Vec<Table> {
         let mut tables = vec![self.writers_table()];
         if let Some(part) = &self.characters {
@@ -90,15 +90,19 @@ impl Study {
             let counts =
                 Matrix::from_fn(writers.len(), Alphabet::CELLS, |row, cell| writers[row].histogram.counts[cell] as f32);
             let lattice = part.analysis.alphabet.lattice();
-            let names = (0..Alphabet::CELLS)
-                .map(|cell| lattice.cell(cell))
-                .map(|(row, column)| format!("row{row}_column{column}"));
+            let names = Vec::from_iter(
+                (0..Alphabet::CELLS)
+                    .map(|cell| lattice.cell(cell))
+                    .map(|(row, column)| format!("row{row}_column{column}")),
+            );
             tables.push(Table::of_matrix(
                 "stroke-histograms",
                 &writers.iter().map(|w| w.id.clone()).collect::<Vec<_>>(),
-                names,
+                names.iter().cloned(),
                 &counts,
             ));
+            let both = self.letters.as_ref().zip(self.characters.as_ref());
+            tables.extend(both.map(|(letters, part)| Table::of_strokes_in_styles(&letters.strokes, &names, part)));
         }
         if !self.measures.is_empty() {
             tables.extend([Table::of_measures(&self.measures, &self.attributes), Table::dictionary()]);

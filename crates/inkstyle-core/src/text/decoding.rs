@@ -33,6 +33,7 @@ pub(super) enum Guide<'a> {
 }
 
 /// A text, as the numbers of its signs.
+#[derive(Clone)]
 pub(super) struct Hypothesis {
     pub signs: Vec<u16>,
     /// The log probability that the network gives it.
@@ -64,8 +65,7 @@ pub(super) fn decode(log_probabilities: &[f32], width: usize, guide: Guide<'_>) 
             let (either, last, state) = (log_add(blank, inked), prefixes[at].sign, prefixes[at].state);
             next.push((at, [either + row[0], if last == 0 { IMPOSSIBLE } else { inked + row[usize::from(last)] }]));
             if let Guide::Lexicon(lexicon, alphabet) = guide {
-                let numbered = |(sign, node)| Some((alphabet.binary_search(&sign).ok()? as u16 + 1, node as History));
-                options = lexicon.next(state as usize).filter_map(numbered).collect();
+                options = lexicon.next(state as usize, alphabet).map(|(sign, node)| (sign, node as History)).collect();
             }
             for &(sign, node) in &options {
                 let child = *children.entry((at, sign)).or_insert_with(|| {

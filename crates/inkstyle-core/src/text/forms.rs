@@ -20,8 +20,8 @@ pub(crate) fn joins(letters: &[Letter]) -> [usize; 2] {
     [pairs.clone().filter(|pair| is_joined(&pair[0], &pair[1])).count(), pairs.count()]
 }
 
-/// The confident letters and digits of a text, without the ligatures that lead into and out of them.
-pub(crate) fn forms(letters: &[Letter], text: &Sample) -> Vec<Sample> {
+/// The confident letters and digits of a text, each after its number, without the ligatures that lead into and out of them.
+pub(crate) fn forms(letters: &[Letter], text: &Sample) -> Vec<(usize, Sample)> {
     let strokes = strokes_in_lines(&text.ink);
     let trimmed = |(at, letter): (usize, &Letter)| {
         let has_ligature = letters[at.saturating_sub(1)..letters.len().min(at + 2)]
@@ -50,16 +50,8 @@ pub(crate) fn forms(letters: &[Letter], text: &Sample) -> Vec<Sample> {
     };
     let trimmed = Vec::from_iter(letters.iter().enumerate().map(trimmed));
     let is_wanted = |letter: &Letter| letter.confidence >= CONFIDENT && letter.label.starts_with(char::is_alphanumeric);
-    let samples = Letter::samples(&trimmed, text).into_iter().zip(letters).filter(|(_, letter)| is_wanted(letter));
+    let samples = Letter::samples(&trimmed, text).into_iter().enumerate().filter(|&(at, _)| is_wanted(&letters[at]));
     // A shape needs nothing but the places, and a study has very many letters.
-    let bare = |sample: Sample| {
-        let ink = sample.ink.edited(|ink| {
-            ink.hover = Vec::new();
-            ink.strokes
-                .iter_mut()
-                .for_each(|stroke| *stroke = crate::ink::Stroke::new(std::mem::take(&mut stroke.points)));
-        });
-        Some(Sample { ink: ink.ok()?, parent: None, ..sample })
-    };
-    samples.filter_map(|(sample, _)| bare(sample?)).collect()
+    let bare = |sample: Sample| Sample { ink: sample.ink.bare(), parent: None, ..sample };
+    samples.filter_map(|(at, sample)| Some((at, bare(sample?)))).collect()
 }

@@ -41,6 +41,13 @@ impl Letter {
     }
 }
 
+/// The letter that has a recorded stroke's point.
+pub(crate) fn owner(letters: &[Letter], [stroke, point]: [usize; 2]) -> Option<usize> {
+    letters
+        .iter()
+        .position(|letter| letter.spans.iter().any(|span| span.stroke == stroke && span.points.contains(&point)))
+}
+
 /// What a page is cut into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::EnumString, strum::VariantNames)]
 #[serde(rename_all = "lowercase")]

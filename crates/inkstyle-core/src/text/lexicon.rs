@@ -34,10 +34,11 @@ impl Lexicon {
         }
     }
 
-    /// The signs that may follow at a node, each with the node that it leads to.
-    pub(super) fn next(&self, node: usize) -> impl Iterator<Item = (char, usize)> {
+    /// The signs that may follow at a node, by their numbers in a reader's `alphabet`, each with the node that it leads to.
+    pub(super) fn next(&self, node: usize, alphabet: &[char]) -> impl Iterator<Item = (u16, usize)> {
         let next_word = (self.ends_word[node] && !self.children[node].contains_key(&' ')).then_some((' ', 0));
-        self.children[node].iter().map(|(&sign, &child)| (sign, child)).chain(next_word)
+        let all = self.children[node].iter().map(|(&sign, &child)| (sign, child)).chain(next_word);
+        all.filter_map(|(sign, child)| Some((alphabet.binary_search(&sign).ok()? as u16 + 1, child)))
     }
 
     pub(super) fn ends_word(&self, node: usize) -> bool {

@@ -1,5 +1,6 @@
 //! Words and lines: cutting labelled text into its letters, and reading text.
 
+mod adaptation;
 mod alignment;
 mod cutter;
 mod decoding;
@@ -13,9 +14,12 @@ mod reader;
 mod schooling;
 mod signs;
 mod training;
+mod transitions;
+mod tuning;
 
 pub use cutter::{Cut, Cutter, Letter, Uncut};
 pub(crate) use forms::{forms, joins};
+pub(crate) use letters::owner;
 pub use letters::{Piece, pieces};
 pub use lexicon::Lexicon;
 pub use reader::{Reader, Reading, ReadingChoices, TextCandidate};

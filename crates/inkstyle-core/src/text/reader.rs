@@ -10,6 +10,7 @@ use super::decoding::{Balance, Guide, Hypothesis, decode};
 use super::frames::{CHANNELS, MOST_FRAMES, Script, Variant};
 use super::language::Language;
 use super::signs::spelling;
+use super::transitions::Transitions;
 use super::{Cutter, Lexicon};
 use crate::base::{Progress, Result};
 use crate::ink::{Sample, Samples};
@@ -26,8 +27,7 @@ const READ_TOGETHER: usize = 8;
 pub struct Reader {
     /// Sorted; accents are signs of their own.
     pub(super) alphabet: Vec<char>,
-    /// For each frame, CTC's blank and then each sign.
-    pub(super) network: Network,
+    pub(super) method: Method,
     /// The distinct training labels, from which the language model is made.
     pub(super) texts: Arc<[Vec<u16>]>,
     pub(super) balance: Balance,
@@ -35,8 +35,16 @@ pub struct Reader {
     pub(super) cutter: Cutter,
     /// The share of characters misread on the writers who were held out, if any were.
     pub(super) error: Option<f32>,
+    /// What is made from `texts` when it is first needed.
     #[serde(skip)]
-    pub(super) language: Arc<OnceLock<Language>>,
+    pub(super) derived: Arc<(OnceLock<Language>, OnceLock<Option<Lexicon>>)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Method {
+    /// It gives, for each frame, CTC's blank and then each sign.
+    Network(Network),
+    Paper(Transitions),
 }
 
 /// From scores to probabilities.
@@ -60,7 +68,7 @@ impl Calibration {
 pub struct ReadingChoices {
     /// The most candidates for a sample.
     pub top: usize,
-    /// The only words that may occur; without it, any text may.
+    /// The only words that may occur. Without it, any text may, or for the paper's method the words that it learnt from.
     pub lexicon: Option<Lexicon>,
 }
 
@@ -93,12 +101,10 @@ impl Reader {
         let samples = samples.listed();
         progress.begin("Reading", samples.len() as u64);
         let read = |activity: &mut Activity, some: &[&Sample]| {
-            let scripts = Vec::from_iter(some.iter().map(|sample| Script::of(&sample.ink)));
-            let scores = self.scores(&Vec::from_iter(&scripts), activity);
-            let readings = scripts.iter().zip(scores).map(|(script, scores)| {
-                if script.length() > MOST_FRAMES { Vec::new() } else { self.reading(&scores, choices) }
-            });
-            progress.step(some.len() as u64).map(|()| Vec::from_iter(readings))
+            let found = self.hypotheses(some, choices.lexicon.as_ref(), activity);
+            progress
+                .step(some.len() as u64)
+                .map(|()| Vec::from_iter(found.iter().map(|found| self.reading(found, choices.top))))
         };
         Ok(samples.par_chunks(READ_TOGETHER).map_init(Activity::default, read).collect::<Result<Vec<_>>>()?.concat())
     }
@@ -117,32 +123,61 @@ impl Reader {
     pub fn check(&self) -> Result<(), String> {
         let numbers =
             [self.balance.language, self.balance.bonus, self.calibration.doubt, self.calibration.temperature.recip()];
-        let is_whole = self.network.frames_a_row(CHANNELS, 1 + self.alphabet.len()).is_some()
+        let fits = match &self.method {
+            Method::Network(network) => network.frames_a_row(CHANNELS, 1 + self.alphabet.len()).is_some(),
+            Method::Paper(_) => true,
+        };
+        let is_whole = fits
+            && self.texts.iter().flatten().all(|&sign| (1..=self.alphabet.len()).contains(&usize::from(sign)))
             && self.alphabet.len() < usize::from(u16::MAX)
             && self.cutter.is_whole()
             && numbers.iter().all(|number| number.is_finite());
         if is_whole { Ok(()) } else { Err("its networks do not fit its alphabet".into()) }
     }
 
-    /// Each script's rows of log probabilities.
-    pub(super) fn scores(&self, scripts: &[&Script], activity: &mut Activity) -> Vec<Vec<f32>> {
-        activity.input = Default::default();
-        scripts.iter().for_each(|script| _ = script.add_to(&mut activity.input, &Variant::PLAIN, MARGIN));
-        self.network.forward(activity);
-        let width = 1 + self.alphabet.len();
-        activity.scores.chunks_exact_mut(width).for_each(log_softmax);
-        let mut rest = &activity.scores[..];
-        activity.rows.iter().map(|rows| rest.split_off(..rows * width).unwrap_or_default().to_vec()).collect()
+    /// The likeliest texts of each sample.
+    pub(super) fn hypotheses(
+        &self,
+        samples: &[&Sample],
+        lexicon: Option<&Lexicon>,
+        activity: &mut Activity,
+    ) -> Vec<Vec<Hypothesis>> {
+        let scripts = Vec::from_iter(samples.iter().map(|sample| Script::of(&sample.ink)));
+        let fits = scripts.iter().map(|script| script.length() <= MOST_FRAMES);
+        match &self.method {
+            Method::Network(network) => {
+                let scores = scores(network, scripts.iter().map(|script| (script, &Variant::PLAIN)), activity);
+                fits.zip(scores)
+                    .map(|(fits, scores)| if fits { self.decoded(&scores, lexicon) } else { Vec::new() })
+                    .collect()
+            }
+            Method::Paper(transitions) => {
+                let own = || {
+                    let texts = Vec::from_iter(self.texts.iter().map(|signs| self.text(signs)));
+                    Lexicon::new(texts.iter().flat_map(|text| text.split(' '))).ok()
+                };
+                let lexicon = lexicon.or_else(|| self.derived.1.get_or_init(own).as_ref());
+                let read = |(fits, sample): (bool, &&Sample)| {
+                    Some(transitions.read(sample, lexicon.filter(|_| fits)?, &self.alphabet))
+                };
+                fits.zip(samples).map(read).map(Option::unwrap_or_default).collect()
+            }
+        }
     }
 
-    pub(super) fn reading(&self, scores: &[f32], choices: &ReadingChoices) -> Reading {
-        let language = || self.language.get_or_init(|| Language::learn(self.texts.iter(), self.alphabet.len()));
-        let guide = choices.lexicon.as_ref().map_or_else(
+    /// The likeliest texts, given a network's [`scores`].
+    pub(super) fn decoded(&self, scores: &[f32], lexicon: Option<&Lexicon>) -> Vec<Hypothesis> {
+        let language = || self.derived.0.get_or_init(|| Language::learn(self.texts.iter(), self.alphabet.len()));
+        let guide = lexicon.map_or_else(
             || Guide::Language(language(), self.balance),
             |lexicon| Guide::Lexicon(lexicon, &self.alphabet),
         );
-        let (found, mut candidates) = (decode(scores, 1 + self.alphabet.len(), guide), Reading::new());
-        for (text, probability) in found.iter().zip(self.calibration.probabilities(&found)) {
+        decode(scores, 1 + self.alphabet.len(), guide)
+    }
+
+    pub(super) fn reading(&self, found: &[Hypothesis], top: usize) -> Reading {
+        let mut candidates = Reading::new();
+        for (text, probability) in found.iter().zip(self.calibration.probabilities(found)) {
             let label = self.text(&text.signs);
             match candidates.iter_mut().find(|other| other.label == label) {
                 Some(same) => same.probability += probability,
@@ -151,7 +186,7 @@ impl Reader {
         }
         candidates.retain(|candidate| !candidate.label.is_empty());
         candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        candidates.truncate(choices.top);
+        candidates.truncate(top);
         candidates
     }
 
@@ -164,4 +199,19 @@ impl Reader {
     pub(super) fn numbers(&self, label: &str) -> Option<Vec<u16>> {
         spelling(label).iter().map(|sign| Some(self.alphabet.binary_search(sign).ok()? as u16 + 1)).collect()
     }
+}
+
+/// The rows of log probabilities of each script, as it is in its variant.
+pub(super) fn scores<'a>(
+    network: &Network,
+    scripts: impl Iterator<Item = (&'a Script, &'a Variant)>,
+    activity: &mut Activity,
+) -> Vec<Vec<f32>> {
+    activity.input = Default::default();
+    scripts.for_each(|(script, variant)| _ = script.add_to(&mut activity.input, variant, MARGIN));
+    network.forward(activity);
+    let width = activity.scores.len() / activity.rows.iter().sum::<usize>();
+    activity.scores.chunks_exact_mut(width).for_each(log_softmax);
+    let mut rest = &activity.scores[..];
+    activity.rows.iter().map(|rows| rest.split_off(..rows * width).unwrap_or_default().to_vec()).collect()
 }

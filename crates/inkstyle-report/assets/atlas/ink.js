@@ -60,7 +60,8 @@ export function prototypeTile(number, note = "") {
 
 /** @param {number} cell */
 export function strokeTile(cell, note = "") {
-  return html("span", { class: "tile" }, drawn(atlas.text?.strokes[cell] ?? ""), note);
+  const columns = atlas.text?.columns ?? 1;
+  return html("a", { class: "tile", href: `#stroke=${Math.floor(cell / columns)},${cell % columns}` }, drawn(atlas.text?.strokes[cell] ?? ""), note);
 }
 
 /** @param {number} writer */

@@ -11,8 +11,8 @@ export interface Atlas {
   traits: { name: string; values: string[]; of_writer: (number | null)[] }[];
   maps: Record<Basis, WriterMap | null>;
   characters: { classes: Class[]; prototypes: Prototype[]; hands: (CharacterHand | null)[] } | null;
-  /** `strokes` holds a figure for each cell of the alphabet. */
-  text: { strokes: string[]; hands: (TextHand | null)[] } | null;
+  /** `strokes` holds a figure for each cell of the alphabet; `parts` has a cell, a prototype that it is part of, and how often. */
+  text: { strokes: string[]; columns: number; parts: [number, number, number][]; hands: (TextHand | null)[] } | null;
 }
 
 export interface WriterMap {

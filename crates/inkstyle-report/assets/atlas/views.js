@@ -88,6 +88,41 @@ function writerView(writer) {
   return { title: id, body, writers: [writer] };
 }
 
+/**
+ * Each key's share of some counts, the greatest first.
+ * @param {number[][]} counts
+ */
+function shares(counts) {
+  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  /** @type {Map<number, number>} */
+  const sums = new Map();
+  for (const [key, count] of counts) sums.set(key, (sums.get(key) ?? 0) + count / total);
+  return [...sums].sort((a, b) => b[1] - a[1]);
+}
+
+/**
+ * A cell of the stroke alphabet, such as `3,12`.
+ * @param {string} name
+ * @returns {View | undefined}
+ */
+function strokeView(name) {
+  const [row, column] = name.split(",").map(Number);
+  const cell = row * (atlas.text?.columns ?? 0) + column;
+  if (!atlas.text?.strokes[cell] || !(column < atlas.text.columns)) return undefined;
+  const { classes, prototypes } = atlas.characters ?? { classes: [], prototypes: [] };
+  const styles = atlas.text.parts.filter(([own]) => own === cell).map(([, style, count]) => [style, count]);
+  const letters = shares(styles.map(([style, count]) => [prototypes[style].class, count]));
+  const users = everyWriter.filter((writer) => atlas.text?.hands[writer]?.halves.some(({ top }) => top.some(([own]) => own === cell)));
+  const found = styles.length > 0 ? `It was counted ${counted(styles.reduce((sum, [, count]) => sum + count, 0), "time")} in the letters of some of the text.` : "It was found in no letter: that takes labelled text, and a stroke that is made on paper.";
+  const body = [
+    html("div", { class: "beside" }, drawn(atlas.text.strokes[cell]), soft(found)),
+    part("The letters that it is part of", letters.slice(0, 12).map(([number, share]) => html("a", { href: classAddress(number) }, `${classes[number].label} ${percent(share)}`)), "chips"),
+    part("The styles that it is part of", firstFew(shares(styles), ([style, share]) => prototypeTile(style, percent(share)), 12)),
+    part("Among the most used strokes of", firstFew(users, (writer) => writerLink(writer), 24), "chips"),
+  ];
+  return { title: `Stroke in row ${row}, column ${column}`, body, writers: users };
+}
+
 /** @param {import("./types").Prototype} prototype */
 function planeOf({ plane }) {
   const map = atlas.maps.characters;
@@ -116,6 +151,7 @@ function prototypeView(number) {
     html("div", { class: "beside" }, glyph(prototype.glyph, 130), html("div", {}, about, replayButton())),
     prototype.foundBy.length > 0 && soft(`The clustering methods that found it: ${prototype.foundBy.join(", ")}.`),
     part("In words", prototype.words.map(drawn)),
+    part("Its strokes, with their shares", shares((atlas.text?.parts ?? []).filter(([, style]) => style === number).map(([cell, , count]) => [cell, count])).slice(0, 8).map(([cell, share]) => strokeTile(cell, percent(share)))),
     planeOf(prototype),
     part("Nearest samples", prototype.nearest.map(([writer, data]) => html("a", { class: "tile", href: writerAddress(writer), title: atlas.writers[writer].id }, glyph(data), atlas.writers[writer].short))),
     part("Goes with", related(prototype.together), ""),
@@ -206,7 +242,7 @@ function mapView(kind, name) {
  */
 export function viewOf(fields) {
   const { classes, prototypes } = atlas.characters ?? { classes: [], prototypes: [] };
-  const kind = ["writer", "prototype", "class", "choose", "cell", "cluster"].find((field) => fields.has(field));
+  const kind = ["writer", "prototype", "class", "choose", "cell", "cluster", "stroke"].find((field) => fields.has(field));
   if (!kind) return undefined;
   const [name, sample] = [fields.get(kind) ?? "", fields.get("sample")];
   const dead = deadLinkView(kind === "prototype" && sample ? `style with the sample “${sample}”, which was ${name}` : `${kind === "choose" ? "class" : kind} “${name}”`);
@@ -217,6 +253,7 @@ export function viewOf(fields) {
   const found = (number, view) => (number < 0 ? dead : view(number));
   if (kind === "writer") return found(atlas.writers.findIndex(({ id }) => id === name), writerView);
   if (kind === "prototype") return found(prototypes.findIndex((style) => (sample ? style.id === sample : style.name === name)), prototypeView);
+  if (kind === "stroke") return strokeView(name) ?? dead;
   if (kind === "cell" || kind === "cluster") return mapView(kind, name) ?? dead;
   return found(classes.findIndex(({ label }) => label === name), kind === "class" ? classView : () => undefined);
 }

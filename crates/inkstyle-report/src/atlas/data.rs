@@ -285,6 +285,8 @@ impl<'a> Offer<'a> {
 #[derive(Serialize)]
 struct Text<'a> {
     strokes: Vec<String>,
+    columns: usize,
+    parts: Vec<[usize; 3]>,
     hands: Vec<Option<TextHand<'a>>>,
 }
 
@@ -318,6 +320,13 @@ impl<'a> Text<'a> {
         };
         Self {
             strokes: Drawn::all(&analysis.alphabet).iter().map(|cell| cell.figure().to_string()).collect(),
+            columns: analysis.alphabet.lattice().columns,
+            parts: study
+                .letters
+                .iter()
+                .flat_map(|letters| &letters.strokes)
+                .map(|link| [link.cell, link.style, link.strokes])
+                .collect(),
             hands: for_each_writer(study, analysis.writers.iter().map(|writer| &writer.id), hand),
         }
     }

@@ -222,6 +222,7 @@ pub(super) struct TextSection<'a> {
     part: &'a TextStudy,
     segmentation: Svg,
     alphabet: Svg,
+    has_letters: bool,
     /// The top strokes and the tree.
     halves: Option<(Vec<Svg>, Svg)>,
     pub map: Option<MapSection<'a>>,
@@ -241,6 +242,7 @@ impl<'a> TextSection<'a> {
             part,
             segmentation: strokes::segmentation(&analysis.example),
             alphabet: strokes::alphabet(&analysis.alphabet),
+            has_letters: study.letters.is_some(),
             halves: (!analysis.test.writers.is_empty()).then(halves),
             map: part.map.as_ref().map(|map| MapSection::new(study, map, "text", stroke, share)),
         }

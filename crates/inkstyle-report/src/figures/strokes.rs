@@ -106,7 +106,10 @@ pub(crate) fn alphabet(alphabet: &Alphabet) -> Svg {
     let lattice = alphabet.lattice();
     let mut svg = Svg::new(CELL * (lattice.columns as f64 + 0.5), CELL * lattice.rows as f64, "The stroke alphabet");
     for (cell, drawn) in Drawn::all(alphabet).iter().enumerate() {
-        drawn.draw(&mut svg, [lattice.position(cell)[0] * CELL, lattice.cell(cell).0 as f64 * CELL]);
+        let (row, column) = lattice.cell(cell);
+        svg.link(&format!("stroke={row},{column}"), &format!("Row {row}, column {column}"), |svg| {
+            drawn.draw(svg, [lattice.position(cell)[0] * CELL, row as f64 * CELL]);
+        });
     }
     svg
 }

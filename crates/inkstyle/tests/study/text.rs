@@ -1,10 +1,14 @@
 //! Cutting labelled text into letters, and reading it.
 
 use inkstyle_core::Silent;
+use inkstyle_core::base::grouped;
 use inkstyle_core::ink::{Corpus, Ink, Sample};
-use inkstyle_core::recognition::Training;
+use inkstyle_core::recognition::{Profile, Training};
+use inkstyle_core::study::StrokeInStyle;
 use inkstyle_core::synthetic::Population;
-use inkstyle_core::text::{Cutter, Letter, Lexicon, Piece, Reader, ReaderTraining, ReadingChoices, Uncut, pieces};
+use inkstyle_core::text::{
+    Cutter, Letter, Lexicon, Piece, Reader, ReaderTraining, Reading, ReadingChoices, Uncut, pieces,
+};
 use inkstyle_storage::Saved;
 
 use crate::analysed;
@@ -129,4 +133,59 @@ fn a_briefly_trained_reader_reads_a_new_writer_and_can_be_saved_refined_and_held
         &Silent,
     );
     assert!(right(&refined.unwrap(), None) >= 15);
+}
+
+#[test]
+fn the_papers_recogniser_reads_the_words_that_it_knows_whole_or_narrowed_to_a_style_group() {
+    let corpus = words(25, 40);
+    let (new, known) = corpus.samples.split_at(40);
+    let trained = Reader::train(known, Training { paper: true, ..Training::default() }.into(), &Silent).unwrap();
+    let (reader, choices) = (Reader::from_bytes(&trained.to_bytes()).unwrap(), ReadingChoices::default());
+    for readings in [reader.transcribe(new, &choices, &Silent), reader.transcribe_adapting(new, &choices, 0, &Silent)] {
+        let right = new
+            .iter()
+            .zip(readings.unwrap())
+            .filter(|(word, found)| word.label.as_deref() == found.first().map(|best| &*best.label));
+        assert!(right.count() >= 32);
+    }
+    assert!(
+        Reader::train(known, ReaderTraining { start: Some(&reader), ..Training::default().into() }, &Silent).is_err()
+    );
+}
+
+#[test]
+fn a_writers_own_spelling_is_learnt_from_labels_only_after_answering_and_is_kept_in_a_profile() {
+    let corpus = words(13, 40);
+    let (new, known) = corpus.samples.split_at(40);
+    let reader = Reader::train(known, Training { effort: 0.15, ..Training::default() }.into(), &Silent).unwrap();
+    // This writer's e is everyone else's o.
+    let own = Vec::from_iter(new.iter().map(|word| Sample {
+        label: word.label.as_deref().map(|label| label.replace('o', "e").into()),
+        ..word.clone()
+    }));
+    let choices = ReadingChoices::default();
+    let with_o = |readings: &[Reading]| readings.iter().filter(|reading| reading[0].label.contains('o')).count();
+    let (followed, plain) = (
+        reader.transcribe_adapting(&own, &choices, 0, &Silent).unwrap(),
+        reader.transcribe_adapting(new, &choices, 0, &Silent).unwrap(),
+    );
+    assert_eq!(followed[..8], plain[..8]);
+    assert!(with_o(&followed) < with_o(&plain));
+
+    let mut profile = Profile::default();
+    profile.add_texts(own.iter().chain(&own)).unwrap();
+    assert!(profile.texts().len() == 40 && profile.add_texts(&known[..1]).is_err());
+    let adapted = reader.adapted(&Profile::from_bytes(&profile.to_bytes()).unwrap(), 0, &Silent).unwrap();
+    assert!(2 * with_o(&adapted.transcribe(new, &choices, &Silent).unwrap()) < with_o(&plain));
+}
+
+#[test]
+fn the_strokes_of_the_alphabet_are_tied_to_few_letters_each() {
+    let study = analysed(&words(12, 20));
+    let (links, part) = (&study.letters.as_ref().unwrap().strokes, study.characters.as_ref().unwrap());
+    let commonest = |links: &[StrokeInStyle]| {
+        let letters = grouped(links.iter().map(|link| (part.class_of[link.style], link.strokes)));
+        letters.values().map(|counts| counts.iter().sum::<usize>()).max().unwrap()
+    };
+    assert!(links.chunk_by(|a, b| a.cell == b.cell).map(commonest).sum::<usize>() > 3 * commonest(links));
 }
