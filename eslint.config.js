@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: ["**/target/", "out/", ".venv/"] },
   js.configs.recommended,
-  { files: ["crates/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["crates/**", "web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/**", "web/assemble.js", "examples/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

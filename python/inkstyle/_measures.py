@@ -16,11 +16,13 @@ def measure(
     *,
     cutoff: float | None = None,
     pause: float | None = None,
+    statistics: bool = False,
     seed: int = 0,
 ) -> "pd.DataFrame":
     """The table that ``inkstyle measure`` writes; ``cutoff`` is in Hz and ``pause`` in seconds. Needs pandas."""
     import pandas as pd
 
     corpus = samples if isinstance(samples, Corpus) else Corpus(samples)
-    writers, columns = _core.measure(corpus._samples, json.dumps([per, measure_options(cutoff, pause)]), seed_of(seed))
+    options = measure_options(cutoff, pause) | {"statistics": bool(statistics)}
+    writers, columns = _core.measure(corpus._samples, json.dumps([per, options]), seed_of(seed))
     return pd.DataFrame({"writer": writers, **dict(columns)})

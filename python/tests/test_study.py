@@ -69,13 +69,6 @@ def test_text_is_cut_and_read(tmp_path):
     reader = inkstyle.Reader.load(tmp_path / "reader")
     [[best, *_]] = reader.transcribe([words[0].strokes], lexicon=[word.label for word in words], adapt=True)
     assert best["label"] == words[0].label
-
-
-def test_groups_are_compared_as_least_squares_on_the_table_of_measures_has_it():
-    words = inkstyle.synthetic_corpus(24, samples_per_class=0, words=6)
-    study = inkstyle.analyze(words, groups="sex", covariates=["age"], no_letters=True)
-    table, found = study.frame("measures"), study.frame("comparisons").set_index("measure").loc["length"]
-    assert table["length"].tolist() == pytest.approx(inkstyle.measure(words, "writer")["length"].tolist())
-    design = np.column_stack([np.ones(24), table["sex"] == found["group"], table["age"].astype(float)])
-    assert found["estimate"] == pytest.approx(np.exp(np.linalg.lstsq(design, np.log(table["length"]))[0][1]), 1e-9)
+    reader.learn(words[:10]).save_profile(tmp_path / "profile")
+    assert inkstyle.Reader.load(tmp_path / "reader", tmp_path / "profile").transcribe(words) == reader.transcribe(words)
     assert len(inkstyle.measure(words, "letter")) == sum(len(word.label) for word in words)

@@ -55,6 +55,7 @@ fn join<I>(
     let mut items = all.unwrap_or_default();
 
     unipen::reconcile(&mut items);
+    drop_repeats(&mut items, &mut corpus.warnings);
     names::join_padded(&mut items, &mut corpus.warnings);
     make_ids_unique(&mut items, &mut corpus.warnings);
     corpus.attributes = gather_attributes(&items, options.path_pattern.as_ref(), &mut corpus.warnings);
@@ -108,6 +109,18 @@ fn grouped_warnings<I>(files: &[ReadFile<I>]) -> Vec<Message> {
         }
     };
     groups.into_iter().map(worded).collect()
+}
+
+fn drop_repeats<I>(items: &mut Vec<Item<I>>, warnings: &mut Vec<Message>) {
+    let (mut seen, before) = (HashSet::new(), items.len());
+    items.retain(|item| {
+        item.draft().is_none_or(|draft| !draft.counts_once || seen.insert((draft.sample.id.clone(), draft.fingerprint)))
+    });
+    if items.len() < before {
+        warnings.push(
+            format!("left out the second copy of {} handed in twice", counted(before - items.len(), "sample")).into(),
+        );
+    }
 }
 
 /// Renames every holder of a shared id, so that a list of ids can never pick the wrong one.

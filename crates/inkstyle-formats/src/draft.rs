@@ -29,16 +29,19 @@ pub struct Draft<I = Recording> {
     /// The six hexadecimal digits that an id takes from the ink.
     pub id_suffix: u32,
     pub fingerprint: Fingerprint,
+    /// Its file may have been handed in twice, so an earlier sample with its id and ink is the same sample.
+    pub counts_once: bool,
 }
 
 impl<I> Draft<I> {
     pub fn new(sample: Sample<I>) -> Self {
-        let (kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint) = Default::default();
-        Self { sample, kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint }
+        let (kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint, counts_once) = Default::default();
+        Self { sample, kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint, counts_once }
     }
 
     pub fn map_ink<J>(self, change: impl FnOnce(I) -> J) -> Draft<J> {
-        let Self { sample, kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint } = self;
+        let Self { sample, kind, is_kind_in_doubt, attributes, cut, number, id_suffix, fingerprint, counts_once } =
+            self;
         Draft {
             sample: sample.map_ink(change),
             kind,
@@ -48,6 +51,7 @@ impl<I> Draft<I> {
             number,
             id_suffix,
             fingerprint,
+            counts_once,
         }
     }
 }

@@ -44,7 +44,7 @@ pub use draft::composed;
 pub use options::{Assignment, OnError, ReadOptions, Rotation, YAxis};
 pub use output::OutputFormat;
 pub use path_pattern::PathPattern;
-pub use read::{files_read, from_samples, from_table, read, read_apart, read_bytes, read_from};
+pub use read::{files_read, from_samples, from_table, read, read_apart, read_bytes, read_from, read_strokes};
 pub use selection::read_ids;
 pub use sources::{Disk, InputFile, NamedBytes, Source};
 pub use table::{PointColumn, PointTable, byte_order_mark, spreadsheet_cell};

@@ -51,6 +51,18 @@ pub fn read_bytes(path: impl AsRef<Path>, bytes: &[u8], options: &ReadOptions) -
     read_from(&NamedBytes([(path.clone(), bytes)].into()), &[path], options, &Silent)
 }
 
+/// One sample from the strokes that signature_pad or MyScript give as JSON. A program that calls only this links no
+/// other reader.
+pub fn read_strokes(json: &str) -> Result<Sample> {
+    let mut findings = Findings::new("ink".into());
+    apps::stroke_json::read(json, &mut findings)
+        .map_err(|fault| Error::Settings(fault.in_file(&findings.file).message))?;
+    match findings.items.pop() {
+        Some(Item::Draft(draft)) => Ok(Sample::new(draft.sample.ink.try_into().map_err(Error::Settings)?)),
+        _ => Err(Error::TooLittleData("there is no ink".into())),
+    }
+}
+
 /// [`read`] with one corpus for each path. An id to leave out need only be in one of them.
 pub fn read_apart(paths: &[PathBuf], options: &ReadOptions, progress: &dyn Progress) -> Result<Vec<Corpus>> {
     let source = &Unzipped::new(&Disk);

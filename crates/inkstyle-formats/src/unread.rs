@@ -50,6 +50,7 @@ pub fn is_own_result(head: &str, extension: &str) -> bool {
             "a,b,r,writers,both,",
             "measure,group,against,",
             "column,unit,meaning,",
+            "stroke,letter,style,",
             "writer,session,task,id,label,samples,",
         ]
         .iter()

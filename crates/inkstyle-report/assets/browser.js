@@ -2,10 +2,10 @@
 
 /**
  * @param {string} name
- * @param {string[]} lines
+ * @param {string[] | Uint8Array<ArrayBuffer>} content Its lines, or its bytes.
  */
-export function download(name, lines, type = "text/plain") {
-  const href = URL.createObjectURL(new Blob(lines.map((line) => `${line}\n`), { type }));
+export function download(name, content, type = "application/octet-stream") {
+  const href = URL.createObjectURL(new Blob(Array.isArray(content) ? content.map((line) => `${line}\n`) : [content], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

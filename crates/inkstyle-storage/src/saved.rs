@@ -20,6 +20,8 @@ pub trait Saved: Serialize + DeserializeOwned {
     const KIND: SavedKind;
     /// The format version that this release writes; it opens every one up to this.
     const VERSION: u16;
+    /// The built-in value for Latin script, if the kind has one. It was trained on synthetic writing alone.
+    const LATIN: Option<&[u8]> = None;
 
     /// Checks what later code relies on (sizes that must agree, indices in range), so that no file can cause a panic.
     fn check(&self) -> Result<(), String>;
@@ -57,16 +59,20 @@ pub trait Saved: Serialize + DeserializeOwned {
         Output::prepare(path, FileKind::Saved(Self::KIND), force)
     }
 
-    /// Opens a saved file. The error says whether it is truncated, altered, of another kind or from a newer version.
+    /// Opens a saved file; `latin` names the built-in recogniser or reader, unless a file has that name. The error says
+    /// whether the file is truncated, altered, of another kind or from a newer version.
     fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(Error::io(path))?;
+        let bytes = match Self::LATIN.filter(|_| path == Path::new("latin") && !path.is_file()) {
+            Some(built_in) => built_in.to_vec(),
+            None => std::fs::read(path).map_err(Error::io(path))?,
+        };
         Self::from_bytes(&bytes).map_err(|fault| Error::Saved(Problem::in_file(path, fault.to_string())))
     }
 }
 
 macro_rules! saved {
-    ($name:ident, version $version:literal $(, $migrated:item)?) => {
+    ($name:ident, version $version:literal $(, $further:item)?) => {
         impl Saved for $name {
             const KIND: SavedKind = SavedKind::$name;
             const VERSION: u16 = $version;
@@ -75,7 +81,7 @@ macro_rules! saved {
                 $name::check(self)
             }
 
-            $($migrated)?
+            $($further)?
         }
     };
 }
@@ -90,10 +96,10 @@ saved!(
     }
 );
 // In version 1 a network's layers also state the size of their input, which is not read.
-saved!(Recognizer, version 2);
+saved!(Recognizer, version 2, const LATIN: Option<&[u8]> = Some(include_bytes!("../latin/recognizer.inkstyle")););
 // In version 1 a profile does not name its writer.
 saved!(Profile, version 2);
-saved!(Reader, version 1);
+saved!(Reader, version 1, const LATIN: Option<&[u8]> = Some(include_bytes!("../latin/reader.inkstyle")););
 
 /// Fails if the gallery at `path` has ink that a `new` one lacks: it may hold the only copy.
 pub fn check_keeps_ink(path: &Path, new: &Holdings) -> Result<()> {

@@ -110,7 +110,9 @@ pub mod strokes {
 
 /// Time, size, speed, pressure and fluency, and how groups differ in them.
 pub mod measures {
-    pub use inkstyle_core::measures::{GroupComparison, MEASURES, MeasureSettings, Measured, Per, Question, measure};
+    pub use inkstyle_core::measures::{
+        COLUMNS, GroupComparison, MEASURES, MeasureSettings, Measured, Per, Question, measure,
+    };
 }
 
 /// Naming a writer, and weighing the evidence.

@@ -1,55 +1,50 @@
+//! Profiles in their files, which other runs may teach too.
+
 use std::path::{Path, PathBuf};
 
-use inkstyle_core::ink::{Corpus, Sample};
-use inkstyle_core::recognition::{Adapter, Profile, Recognizer};
-use inkstyle_core::{Error, Silent};
+use inkstyle_core::Result;
+use inkstyle_core::recognition::Profile;
+use inkstyle_report::pad::{Pad, Question};
 use inkstyle_storage::{Output, Revision, Saved};
+use serde_json::Value;
 
 /// A profile, and where to save it if it is to learn. One that is to learn may be new.
-pub fn open_profile(path: &Path, learns: bool) -> Result<(Profile, Option<Output>), Error> {
+pub fn open_profile(path: &Path, learns: bool) -> Result<(Profile, Option<Output>)> {
     // The output notes the file's revision before it is read, but the reading says better what is wrong with it.
     let output = learns.then(|| Profile::output(path, false));
     let profile = if learns && !path.exists() { Profile::default() } else { Profile::load(path)? };
     Ok((profile, output.transpose()?))
 }
 
-/// The pad's recogniser, in step with its profile's file, which other runs may teach too.
+/// The pad, in step with its profile's file.
 pub struct Learner {
-    pub adapter: Adapter,
+    pad: Pad,
     file: Option<(PathBuf, Output)>,
 }
 
 impl Learner {
     /// Fails now if the profile could not be saved later.
-    pub fn new(recognizer: &Recognizer, profile: Option<PathBuf>) -> Result<Self, Error> {
-        let file = profile.map(|path| Profile::output(&path, false).map(|output| (path, output))).transpose()?;
-        let mut learner = Self { adapter: Adapter::new(recognizer, Profile::default()), file };
-        learner.reload().map(|()| learner)
+    pub fn new(pad: Pad, profile: Option<PathBuf>) -> Result<Self> {
+        let mut learner = Self { pad, file: None };
+        profile.into_iter().try_for_each(|path| learner.load(path)).map(|()| learner)
     }
 
-    pub fn catch_up(&mut self) -> Result<(), Error> {
-        let is_behind = self.file.as_ref().is_some_and(|(path, output)| Revision::of(path) != output.based_on);
-        if is_behind { self.reload() } else { Ok(()) }
-    }
-
-    fn reload(&mut self) -> Result<(), Error> {
-        let Some((path, output)) = &mut self.file else { return Ok(()) };
-        let revision = Revision::of(path);
-        let profile = if path.exists() { Profile::load(&*path)? } else { Profile::default() };
-        (self.adapter, output.based_on) = (Adapter::new(self.adapter.recognizer(), profile), revision);
+    fn load(&mut self, path: PathBuf) -> Result<()> {
+        let (profile, output) = open_profile(&path, true)?;
+        (self.pad.saved, self.file) = (Some(self.pad.adapter(profile)), output.map(|output| (path, output)));
         Ok(())
     }
 
-    /// Gives the number of prototypes. Another writer starts afresh, unless the profile has a file to be lost.
-    pub fn learn(&mut self, corpus: &Corpus) -> Result<usize, Error> {
-        let (samples, labels): (Vec<&Sample>, Vec<_>) =
-            corpus.samples.iter().filter_map(|sample| Some((sample, sample.class()?))).unzip();
-        let writers = self.adapter.profile().writer().zip(samples.first().and_then(|sample| sample.named_writer()));
-        if self.file.is_none() && writers.is_some_and(|(known, new)| known != new) {
-            self.adapter = Adapter::new(self.adapter.recognizer(), Profile::default());
+    pub fn answer(&mut self, question: Question, body: &[u8]) -> Result<Value> {
+        if let Some((path, _)) = self.file.as_ref().filter(|(path, output)| Revision::of(path) != output.based_on) {
+            self.load(path.clone())?;
         }
-        self.adapter.learn_all(samples, labels, &Silent)?;
-        self.file.iter_mut().try_for_each(|(_, output)| output.write_bytes(&self.adapter.profile().to_bytes()))?;
-        Ok(self.adapter.profile().len())
+        let answer = self.pad.answer(question, body)?;
+        if let (Question::Learn | Question::Unlearn, Some((_, output)), Some(saved)) =
+            (question, &mut self.file, &self.pad.saved)
+        {
+            output.write_bytes(&saved.profile().to_bytes())?;
+        }
+        Ok(answer)
     }
 }

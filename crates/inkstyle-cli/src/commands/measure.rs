@@ -31,11 +31,14 @@ pub struct Measuring {
     /// Count a longer rest or gap than this as a pause
     #[arg(long, value_name = "SECONDS", default_value_t = MeasureSettings::default().pause)]
     pause: f64,
+    /// Add the median, quartiles, percentiles and trend of speed, pressure and each other quantity with many values
+    #[arg(long)]
+    statistics: bool,
 }
 
 impl Measuring {
     pub fn settings(&self) -> inkstyle_core::Result<MeasureSettings> {
-        let settings = MeasureSettings { cutoff: self.cutoff, pause: self.pause };
+        let settings = MeasureSettings { cutoff: self.cutoff, pause: self.pause, statistics: self.statistics };
         settings.check().map(|()| settings)
     }
 }
@@ -56,7 +59,7 @@ impl Arguments {
             "there is nothing to measure; letters can be found only in text that has labels"
         );
         table.write(|out| write_csv(&Table::of_measures(&rows, &corpus.attributes), out))?;
-        dictionary.write(|out| write_csv(&Table::dictionary(), out))?;
+        dictionary.write(|out| write_csv(&Table::dictionary(&rows), out))?;
         if rows.iter().any(|row| row.in_millimetres != Some(true)) {
             context
                 .terminal

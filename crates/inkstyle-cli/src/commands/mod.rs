@@ -2,6 +2,7 @@
 
 mod analyze;
 mod audit;
+mod collect;
 mod compare;
 mod convert;
 mod demo;
@@ -38,6 +39,8 @@ pub struct CommandLine {
 pub enum Command {
     /// Make a synthetic corpus and analyse it
     Demo(demo::Arguments),
+    /// Write an offline page on which participants give their handwriting
+    Collect(collect::Arguments),
     /// Find the styles in pen data, and map its writers
     Analyze(analyze::Arguments),
     /// Write a table of time, size, speed, pressure and fluency
@@ -92,6 +95,7 @@ impl Command {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         match self {
             Self::Demo(arguments) => arguments.run(context),
+            Self::Collect(arguments) => arguments.run(context),
             Self::Analyze(arguments) => arguments.run(context),
             Self::Measure(arguments) => arguments.run(context),
             Self::Place(arguments) => arguments.run(context),

@@ -14,7 +14,7 @@ use crate::terminal::percent;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A file from `inkstyle train`
+    /// A file from `inkstyle train`, or `latin` for the built-in recogniser
     recognizer: PathBuf,
     #[command(flatten)]
     input: Input,

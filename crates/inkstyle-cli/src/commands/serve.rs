@@ -1,84 +1,89 @@
 //! The report with its writing pad, for one person on this machine.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context as _;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use inkstyle_core::Error;
-use inkstyle_core::ink::Corpus;
-use inkstyle_core::recognition::{Choices, Recognizer, StylePredictor};
 use inkstyle_core::study::Model;
-use inkstyle_formats::{self as formats, OnError, ReadOptions};
+use inkstyle_report::pad::Pad;
 use inkstyle_report::{atlas, results};
 use inkstyle_storage::Saved;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::learner::Learner;
 use crate::context::Context;
 
 /// Room for about a thousand characters from a fast pen.
 const LARGEST_REQUEST: usize = 8 << 20;
+/// A browser keeps the pad's ink by the port, so every run tries the same one first.
+const USUAL_PORT: u16 = 8465;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The results of `analyze`
     #[arg(value_name = "DIR")]
     results: PathBuf,
-    /// Recognise while you write, and learn from what you keep
+    /// Recognise characters with this file from `inkstyle train`
+    #[arg(long, value_name = "FILE", default_value = "latin")]
+    recognizer: PathBuf,
+    /// Read words with this file from `inkstyle train --text`
+    #[arg(long, value_name = "FILE", default_value = "latin")]
+    reader: PathBuf,
+    /// Keep what the recogniser learns of one writer in this file, starting it if need be
     #[arg(long, value_name = "FILE")]
-    recognizer: Option<PathBuf>,
-    /// Keep what the recogniser learns in this file, starting it if need be
-    #[arg(long, value_name = "FILE", requires = "recognizer")]
     profile: Option<PathBuf>,
-    /// The port on 127.0.0.1 [default: any that is free]
-    #[arg(long, default_value_t = 0, hide_default_value = true)]
-    port: u16,
+    /// The port on 127.0.0.1, or 0 for any [default: 8465, if it is free]
+    #[arg(long)]
+    port: Option<u16>,
 }
 
-struct Pad {
+struct Site {
     page: Bytes,
     /// The two ways to name this server in a Host header.
     hosts: [String; 2],
-    model: Model,
-    predictor: Option<StylePredictor>,
-    learner: Option<Mutex<Learner>>,
+    learner: Mutex<Learner>,
 }
 
 impl Arguments {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let report = self.results.join(results::REPORT);
         let report = std::fs::read_to_string(&report).map_err(Error::io(&report))?;
-        let model = Model::load(results::model_in(&self.results))?;
-        let learner = self.recognizer.map(|path| Learner::new(&Recognizer::load(&path)?, self.profile)).transpose()?;
-        let listener =
-            TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).with_context(|| format!("port {}", self.port))?;
+        let memory = match &self.profile {
+            Some(path) => std::path::absolute(path)?.display().to_string(),
+            None => format!("{:?}", std::time::SystemTime::now()),
+        };
+        let mut pad = Pad::new(Saved::load(&self.recognizer)?, Saved::load(&self.reader)?, memory);
+        pad.place_on(Model::load(results::model_in(&self.results))?);
+        let learner = Mutex::new(Learner::new(pad, self.profile)?);
+        let bind = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("port {port}"));
+        let elsewhere = |_| {
+            context.terminal.warn(format_args!(
+                "port {USUAL_PORT} is in use; the browser keeps the pad's ink by port, so download it before you stop"
+            ));
+            bind(0)
+        };
+        let listener = self.port.map_or_else(|| bind(USUAL_PORT).or_else(elsewhere), bind)?;
         listener.set_nonblocking(true)?;
         let port = listener.local_addr()?.port();
-        let pad = Arc::new(Pad {
-            page: atlas::with_pad(&report, learner.is_some()).into(),
-            hosts: ["127.0.0.1", "localhost"]
-                .map(|name| if port == 80 { name.into() } else { format!("{name}:{port}") }),
-            predictor: model.predictor(),
-            model,
-            learner: learner.map(Mutex::new),
-        });
-        let address = format!("http://{}/", pad.hosts[0]);
+        let hosts =
+            ["127.0.0.1", "localhost"].map(|name| if port == 80 { name.into() } else { format!("{name}:{port}") });
+        let site = Arc::new(Site { page: atlas::with_pad(&report, false).into(), hosts, learner });
+        let address = format!("http://{}/", site.hosts[0]);
         let routes = Router::new()
-            .route("/", get(async |State(pad): State<Arc<Pad>>| Html(pad.page.clone())))
-            .route("/api/place", post(place))
-            .route("/api/recognize", post(recognize))
-            .route("/api/learn", post(learn))
+            .route("/", get(async |State(site): State<Arc<Site>>| Html(site.page.clone())))
+            .route("/api/{question}", post(answer))
             .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
-            .layer(middleware::from_fn_with_state(pad.clone(), guard))
-            .with_state(pad);
+            .layer(middleware::from_fn_with_state(site.clone(), guard))
+            .with_state(site);
         if context.json {
             context.terminal.json_lines([json!({"url": address})])
         } else {
@@ -100,8 +105,8 @@ fn comes_from(hosts: &[String], request: &Request) -> bool {
         && is_ours(header::ORIGIN, "http://").unwrap_or(request.method() == Method::GET)
 }
 
-async fn guard(State(pad): State<Arc<Pad>>, request: Request, next: Next) -> Response {
-    if !comes_from(&pad.hosts, &request) {
+async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    if !comes_from(&site.hosts, &request) {
         return (StatusCode::FORBIDDEN, "only this server's own page may call it").into_response();
     }
     let mut response = next.run(request).await;
@@ -115,62 +120,10 @@ async fn guard(State(pad): State<Arc<Pad>>, request: Request, next: Next) -> Res
     response
 }
 
-struct Refusal(Error);
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self(error)
+async fn answer(State(site): State<Arc<Site>>, Path(question): Path<String>, body: Bytes) -> Response {
+    let Ok(question) = question.parse() else { return StatusCode::NOT_FOUND.into_response() };
+    match site.learner.lock().unwrap_or_else(PoisonError::into_inner).answer(question, &body) {
+        Ok(answer) => Json(answer).into_response(),
+        Err(error) => (StatusCode::UNPROCESSABLE_ENTITY, error.message().text).into_response(),
     }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (StatusCode::UNPROCESSABLE_ENTITY, self.0.message().text).into_response()
-    }
-}
-
-/// Only JSON Lines: other formats can name files to include, or unpack far past the limit.
-fn ink(body: &[u8]) -> Result<Corpus, Error> {
-    if !body.starts_with(b"{") {
-        return Err(Error::TooLittleData("expected ink as JSON Lines".into()));
-    }
-    let corpus = formats::read_bytes(
-        Path::new("pad.jsonl"),
-        body,
-        &ReadOptions { on_error: OnError::Stop, ..ReadOptions::default() },
-    )?;
-    if corpus.samples.is_empty() { Err(Error::TooLittleData("there is no ink".into())) } else { Ok(corpus) }
-}
-
-impl Pad {
-    fn with_learner<T>(&self, work: impl FnOnce(&mut Learner) -> Result<T, Error>) -> Result<T, Error> {
-        let learner =
-            self.learner.as_ref().ok_or(Error::Settings("the server was started without --recognizer".into()))?;
-        let mut learner = learner.lock().unwrap_or_else(PoisonError::into_inner);
-        learner.catch_up()?;
-        work(&mut learner)
-    }
-}
-
-async fn place(State(pad): State<Arc<Pad>>, body: Bytes) -> Result<Json<Value>, Refusal> {
-    let placements = match pad.model.place(&ink(&body)?) {
-        // The pad may be used to collect ink that the maps know nothing of.
-        Err(Error::TooLittleData(_)) => Vec::new(),
-        other => other?,
-    };
-    Ok(Json(json!(placements.first().map(|placement| {
-        let expected = pad.predictor.iter().flat_map(|predictor| pad.model.expected_styles(placement, predictor));
-        json!({"characters": placement.by_characters, "text": placement.by_text, "styles": placement.styles, "expected": expected.collect::<Vec<_>>()})
-    }))))
-}
-
-async fn recognize(State(pad): State<Arc<Pad>>, body: Bytes) -> Result<Json<Value>, Refusal> {
-    let corpus = ink(&body)?;
-    Ok(Json(json!(pad.with_learner(|learner| learner.adapter.recognize(&corpus.samples[0], &Choices::default()))?)))
-}
-
-async fn learn(State(pad): State<Arc<Pad>>, body: Bytes) -> Result<Json<Value>, Refusal> {
-    let corpus = ink(&body)?;
-    let prototypes = pad.with_learner(|learner| learner.learn(&corpus))?;
-    Ok(Json(json!({"prototypes": prototypes})))
 }

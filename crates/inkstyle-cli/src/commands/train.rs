@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Learn to read words and lines, for `transcribe`. The best reader so far is saved as the training goes on
     #[arg(long)]
     text: bool,
-    /// Refine this reader, in place of starting anew
+    /// Refine this reader, or the built-in `latin`, in place of starting anew
     #[arg(long, value_name = "READER", requires = "text", conflicts_with = "paper")]
     from: Option<PathBuf>,
     /// Use a paper's method in place of the more accurate default: Vuori's prototypes, or with --text the 1994 stroke networks

@@ -14,7 +14,7 @@ use crate::terminal::percent;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A file from `inkstyle train --text`
+    /// A file from `inkstyle train --text`, or `latin` for the built-in reader
     reader: PathBuf,
     #[command(flatten)]
     input: Input,

@@ -162,3 +162,14 @@ impl Body {
         Self { size: if size.is_normal() { size } else { 1.0 }, baseline }
     }
 }
+
+/// A moving average over so many points to each side, which does to a path what speed does. Its ends stay.
+pub(crate) fn blurred<const N: usize>(points: &[[f64; N]], reach: usize) -> Vec<[f64; N]> {
+    let mean = |at: usize| {
+        let reach = reach.min(at).min(points.len() - 1 - at);
+        std::array::from_fn(|axis| {
+            points[at - reach..=at + reach].iter().map(|point| point[axis]).sum::<f64>() / (2 * reach + 1) as f64
+        })
+    };
+    (0..points.len()).map(mean).collect()
+}

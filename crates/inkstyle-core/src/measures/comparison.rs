@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::design::{Design, FEWEST_WRITERS};
-use super::facts::Series;
+use super::design::{Design, FEWEST_WRITERS, number};
+use super::series::Series;
 use super::{MEASURES, Measured, Question};
 use crate::base::{Message, Result, grouped};
 use crate::ink::Attributes;
@@ -16,6 +17,12 @@ use crate::math::{Coefficient, false_discovery_rates, least_squares, median};
 const FEWEST_DIFFERENT: usize = 5;
 /// Sampling rates that differ by more than this factor come from different tablets.
 const SAME_RATE: f64 = 1.15;
+
+/// Unasked, so many attributes are compared at most, each with at most so many groups.
+const MOST_ATTRIBUTES: usize = 12;
+const MOST_GROUPS: usize = 6;
+/// The differences in which a typical writer is near their group's middle.
+const TYPICAL_IN: usize = 8;
 
 /// Something of which each writer has one number, such as their use of a letter form.
 pub struct Variable {
@@ -90,6 +97,8 @@ pub struct GroupComparison {
     pub question: Question,
     /// Whether each writer was compared with themselves.
     pub is_paired: bool,
+    /// Whether the differences are from more than one task.
+    pub has_several_tasks: bool,
     /// Task by task, in the order of the measures and then of the further variables.
     pub differences: Vec<Difference>,
     /// Who was left out, and what could pass for an effect.
@@ -111,6 +120,7 @@ impl GroupComparison {
         let mut comparison = Self {
             question: question.clone(),
             is_paired: design.paired.is_some(),
+            has_several_tasks: false,
             differences: Vec::new(),
             notes: design.notes.clone(),
         };
@@ -146,9 +156,79 @@ impl GroupComparison {
                 compared.iter().filter_map(|&(row, level)| Some((&row.writer, level, *values.get(&row.writer)?)));
             comparison.add([name, words], None, values, false, &design);
         }
-        let rates = false_discovery_rates(&Vec::from_iter(comparison.differences.iter().map(|found| found.p)));
-        comparison.differences.iter_mut().zip(rates).for_each(|(found, rate)| found.p_adjusted = rate);
+        let tasks = BTreeSet::from_iter(comparison.differences.iter().filter_map(|found| found.task.clone()));
+        comparison.has_several_tasks = tasks.len() > 1;
+        Self::correct(std::slice::from_mut(&mut comparison));
         Ok(comparison)
+    }
+
+    /// One comparison for each attribute that has a few groups or is a number, corrected together. Where the writers
+    /// come from several sources, each allows for the source.
+    pub fn by_each_attribute(rows: &[Measured], attributes: &BTreeMap<Arc<str>, Attributes>) -> Vec<Self> {
+        let values = grouped(attributes.values().flatten());
+        let distinct = |name: &str| values.get(&name.to_owned()).map_or(0, |own| BTreeSet::from_iter(own).len());
+        let is_comparable = |name: &&&String| {
+            **name != "source"
+                && (distinct(name) <= MOST_GROUPS || values[*name].iter().all(|value| number(value).is_some()))
+        };
+        let covariates = Vec::from_iter((distinct("source") > 1).then(|| "source".to_owned()));
+        let compare = |name: &&&String| {
+            Self::run(&Question { groups: name.to_string(), covariates: covariates.clone() }, rows, &[], attributes)
+                .ok()
+        };
+        let names = Vec::from_iter(values.keys().filter(is_comparable).take(MOST_ATTRIBUTES));
+        let mut all: Vec<Self> =
+            names.par_iter().filter_map(compare).filter(|found| !found.differences.is_empty()).collect();
+        Self::correct(&mut all);
+        all
+    }
+
+    fn correct(comparisons: &mut [Self]) {
+        let mut all = Vec::from_iter(comparisons.iter_mut().flat_map(|comparison| &mut comparison.differences));
+        let rates = false_discovery_rates(&Vec::from_iter(all.iter().map(|found| found.p)));
+        all.iter_mut().zip(rates).for_each(|(found, rate)| found.p_adjusted = rate);
+    }
+
+    /// For each group, its writers from the most typical to the least, by their ranks in the surest differences. Against
+    /// a number, the groups are its lowest and its highest third.
+    pub fn typical_writers(&self) -> Vec<(String, Vec<Arc<str>>)> {
+        let mut surest = Vec::from_iter(&self.differences);
+        surest.sort_by(|a, b| a.p.total_cmp(&b.p));
+        surest.truncate(TYPICAL_IN);
+        let mut numbers = Vec::from_iter(
+            surest
+                .iter()
+                .take(1)
+                .filter(|found| found.groups.is_none())
+                .flat_map(|found| &*found.observations)
+                .filter_map(|own| number(&own.group)),
+        );
+        numbers.sort_by(f64::total_cmp);
+        let group_of = |own: &Observation| match (
+            numbers.get(numbers.len() / 3).zip(numbers.get(2 * numbers.len() / 3)),
+            number(&own.group),
+        ) {
+            (Some((low, _)), Some(value)) if value <= *low => Some(format!("{low} or less")),
+            (Some((_, high)), value) => value.filter(|value| value >= high).map(|_| format!("{high} or more")),
+            _ => Some(own.group.clone()),
+        };
+        let mut offsets = Vec::new();
+        for (group, mut own) in surest
+            .iter()
+            .flat_map(|found| grouped(found.observations.iter().filter_map(|own| Some((group_of(own)?, own)))))
+        {
+            own.sort_by(|a, b| a.value.total_cmp(&b.value));
+            let offset = |rank: usize| ((rank as f64 + 0.5) / own.len() as f64 - 0.5).powi(2);
+            offsets.extend(own.iter().enumerate().map(|(rank, one)| (group.clone(), (&one.writer, offset(rank)))));
+        }
+        let ranked = |(group, own): (String, Vec<(&Arc<str>, f64)>)| {
+            let mut writers = Vec::from_iter(
+                grouped(own).into_iter().map(|(writer, offsets)| (Series::from_iter(offsets).mean(), writer.clone())),
+            );
+            writers.sort_by(|a, b| a.0.total_cmp(&b.0));
+            (group, writers.into_iter().map(|(_, writer)| writer).collect())
+        };
+        grouped(offsets).into_iter().map(ranked).collect()
     }
 
     /// The clear differences, the surest first.

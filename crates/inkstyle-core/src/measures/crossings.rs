@@ -1,6 +1,6 @@
 //! Where ink crosses itself, and the loops that this closes.
 
-use super::facts::Series;
+use super::series::Series;
 use crate::ink::geometry::{Point, between};
 
 /// The steps that one step is tried against; only a scribble has more that overlap it from left to right.
@@ -8,7 +8,7 @@ const MOST_TRIED: usize = 400;
 
 #[derive(Default)]
 pub(super) struct Crossings {
-    pub within_strokes: f64,
+    pub in_each_stroke: Vec<f64>,
     pub between_strokes: f64,
     pub loop_areas: Series,
 }
@@ -27,7 +27,7 @@ impl Crossings {
         steps.sort_unstable_by(|a, b| {
             a.2[0].min(a.3[0]).total_cmp(&b.2[0].min(b.3[0])).then((a.0, a.1).cmp(&(b.0, b.1)))
         });
-        let mut crossings = Self::default();
+        let mut crossings = Self { in_each_stroke: vec![0.0; strokes.len()], ..Self::default() };
         for (rank, &(stroke, at, from, to)) in steps.iter().enumerate() {
             let overlapping = steps[rank + 1..]
                 .iter()
@@ -45,7 +45,7 @@ impl Crossings {
                     continue;
                 }
                 let ring = &strokes[stroke][at.min(other_at) + 1..=at.max(other_at)];
-                crossings.within_strokes += 1.0;
+                crossings.in_each_stroke[stroke] += 1.0;
                 crossings.loop_areas.add(
                     ring.windows(2)
                         .take(MOST_TRIED)

@@ -28,6 +28,22 @@ pub struct Question {
     pub covariates: Vec<String>,
 }
 
+impl Question {
+    /// Fails if it does not fit the writers of some rows, of which nothing need be measured yet.
+    pub(crate) fn check(&self, rows: &[Measured], attributes: &BTreeMap<Arc<str>, Attributes>) -> Result<()> {
+        Design::new(self, rows, attributes).map(|_| ())
+    }
+
+    /// The place of `session` or `task` among a row's fields, if that is what is compared.
+    pub fn field(&self) -> Option<usize> {
+        ["session", "task"].iter().position(|&field| plain(&self.groups) == field)
+    }
+}
+
+fn plain(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '-'], "_")
+}
+
 /// A question, checked against the writers.
 pub(super) struct Design<'a> {
     /// The field of a row that is compared within writers, if that is asked.
@@ -52,9 +68,7 @@ impl<'a> Design<'a> {
         attributes: &'a BTreeMap<Arc<str>, Attributes>,
     ) -> Result<Self> {
         let known = BTreeSet::from_iter(attributes.values().flat_map(Attributes::keys));
-        let plain = |name: &str| name.trim().to_lowercase().replace([' ', '-'], "_");
-        let field = ["session", "task"].iter().position(|&field| plain(&question.groups) == field);
-        let paired = field.filter(|&at| rows.iter().any(|row| row.fields[at].is_some()));
+        let paired = question.field().filter(|&at| rows.iter().any(|row| row.fields[at].is_some()));
         let find = |name: &String| {
             let have = if known.is_empty() {
                 "they have none".into()

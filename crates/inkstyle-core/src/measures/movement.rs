@@ -1,6 +1,6 @@
 //! Speed, acceleration, jerk and fluency, from the filtered trajectory.
 
-use super::facts::Series;
+use super::series::Series;
 use super::spectrum;
 use crate::ink::geometry::{Point, norm, turning_points};
 use crate::ink::{Ink, Recording, Smoothing, Stroke, Track, Trajectory};
@@ -12,6 +12,18 @@ const TURN: f64 = 0.1;
 /// Seconds; a longer gap in the hover means that the pen was out of the tablet's reach.
 const OUT_OF_REACH: f64 = 0.1;
 
+/// The places of one kind at which the vertical movement turns.
+#[derive(Default)]
+pub(super) struct Reversals {
+    /// Seconds on paper since the start, depth below the top of the ink, and speed.
+    pub times: Series,
+    pub depths: Series,
+    pub speeds: Series,
+    /// From each to the next within a stroke: the advance along x, and the seconds.
+    pub advances: Series,
+    pub cycles: Series,
+}
+
 /// All series are empty without timing.
 #[derive(Default)]
 pub(super) struct Movement {
@@ -22,11 +34,10 @@ pub(super) struct Movement {
     pub normalised_jerk: Series,
     pub arc_length: Series,
     pub time_to_peak: Series,
-    /// The seconds from each top of a vertical movement to the next.
-    pub cycles: Series,
+    /// The tops of the pen's path, and its feet.
+    pub reversals: [Reversals; 2],
     pub tremor: [f64; 2],
-    /// The turns of the speed.
-    pub speed_changes: f64,
+    speed_changes: f64,
 }
 
 fn derivative(values: &[Point]) -> Vec<Point> {
@@ -43,22 +54,23 @@ pub(super) fn turns(values: &[f64]) -> Vec<(usize, bool)> {
 
 impl Movement {
     pub fn of(trajectory: &Trajectory, cutoff: f64, judges_fluency: bool) -> Self {
-        let mut movement = Self::default();
+        let (mut movement, mut clock) = (Self::default(), 0.0);
         for Track { points, .. } in trajectory.tracks.iter().filter(|_| trajectory.timed) {
             let velocity = derivative(points);
             let acceleration = derivative(&velocity);
             let jerk = derivative(&acceleration);
-            for (series, values) in movement.derivatives.iter_mut().zip([&velocity, &acceleration, &jerk]) {
-                values.iter().for_each(|&[x, y]| {
-                    series
-                        .iter_mut()
-                        .zip([norm([x, y]), x.abs(), y.abs()])
-                        .for_each(|(series, value)| series.add(value))
-                });
+            for ([whole, across, down], values) in
+                movement.derivatives.iter_mut().zip([&velocity, &acceleration, &jerk])
+            {
+                whole.extend(values.iter().copied().map(norm));
+                across.extend(values.iter().map(|[x, _]| x.abs()));
+                down.extend(values.iter().map(|[_, y]| y.abs()));
             }
             if judges_fluency && points.len() >= FEWEST_POINTS {
-                movement.add_fluency(points, &velocity, &jerk, cutoff);
+                movement.add_fluency(&velocity, &jerk, cutoff);
+                movement.add_reversals(points, &velocity, clock);
             }
+            clock += velocity.len() as f64 / Trajectory::RATE;
         }
         movement
     }
@@ -81,7 +93,24 @@ impl Movement {
         )
     }
 
-    fn add_fluency(&mut self, points: &[Point], velocity: &[Point], jerk: &[Point], cutoff: f64) {
+    fn add_reversals(&mut self, points: &[Point], velocity: &[Point], clock: f64) {
+        let turns = turns(&Vec::from_iter(points.iter().map(|point| point[1] - points[0][1])));
+        for (own, are_tops) in self.reversals.iter_mut().zip([true, false]) {
+            let places = Vec::from_iter(turns.iter().filter(|turn| turn.1 == are_tops).map(|turn| turn.0));
+            own.times.extend(places.iter().map(|&at| clock + at as f64 / Trajectory::RATE));
+            own.depths.extend(places.iter().map(|&at| points[at][1]));
+            own.speeds.extend(places.iter().filter_map(|&at| velocity.get(at).copied().map(norm)));
+            own.advances.extend(places.windows(2).map(|pair| points[pair[1]][0] - points[pair[0]][0]));
+            own.cycles.extend(places.windows(2).map(|pair| (pair[1] - pair[0]) as f64 / Trajectory::RATE));
+        }
+    }
+
+    /// The turns of the speed; NaN without timing.
+    pub fn changes(&self) -> f64 {
+        self.speed_changes + 0.0 * self.speed_peaks.mean()
+    }
+
+    fn add_fluency(&mut self, velocity: &[Point], jerk: &[Point], cutoff: f64) {
         let speeds = Vec::from_iter(velocity.iter().copied().map(norm));
         let (seconds, length) = (speeds.len() as f64 / Trajectory::RATE, speeds.iter().sum::<f64>() / Trajectory::RATE);
         if length <= 0.0 {
@@ -95,10 +124,7 @@ impl Movement {
         self.arc_length.add(spectrum::arc_length(&speeds));
         let squared = jerk.iter().map(|[x, y]| x * x + y * y).sum::<f64>() / jerk.len() as f64;
         self.normalised_jerk.add((0.5 * squared * seconds.powi(6)).sqrt() / length);
-        let tops = Vec::from_iter(
-            turns(&Vec::from_iter(points.iter().map(|point| point[1]))).into_iter().filter(|&(_, is_top)| is_top),
-        );
-        tops.windows(2).for_each(|pair| self.cycles.add((pair[1].0 - pair[0].0) as f64 / Trajectory::RATE));
+
         for axis in 0..2 {
             let powers = spectrum::tremor_power(&Vec::from_iter(velocity.iter().map(|point| point[axis])), cutoff);
             self.tremor = [0, 1].map(|band| self.tremor[band] + powers[band]);

@@ -1,11 +1,11 @@
 //! How writing lies on the page: its slant, its lines and its gaps.
 
-use super::facts::Series;
 use super::movement::turns;
+use super::series::Series;
 use crate::ink::geometry::Point;
-use crate::ink::{Bounds, Kind, Sample};
+use crate::ink::{Bounds, Ink, Kind, Sample, Stroke};
 use crate::math::{mean_and_deviation, median};
-use crate::text::{Piece, pieces};
+use crate::text::words_in_lines;
 
 /// The feet of downstrokes that show a line's course.
 const FEWEST_FEET: usize = 5;
@@ -23,27 +23,19 @@ pub(super) struct Outline {
     pub letter_gaps: Series,
 }
 
-/// A sample's strokes in square units of `scale` tablet units.
-pub(super) fn paths(sample: &Sample, scale: f64) -> Vec<Vec<Point>> {
-    let aspect = sample.ink.aspect();
-    sample
-        .ink
-        .strokes
-        .iter()
-        .map(|stroke| stroke.points.iter().map(|&[x, y]| [x / scale, y * aspect / scale]).collect())
-        .collect()
+/// Some of an ink's strokes or hover in square units of `scale` tablet units.
+pub(super) fn paths<'a>(ink: &Ink, runs: impl IntoIterator<Item = &'a Stroke>, scale: f64) -> Vec<Vec<Point>> {
+    let [across, down] = [1.0 / scale, ink.aspect() / scale];
+    runs.into_iter().map(|run| run.points.iter().map(|&[x, y]| [x * across, y * down]).collect()).collect()
 }
 
 /// The top and the foot of each downward movement that is at least `least` high.
-fn downstrokes(paths: &[Vec<Point>], least: f64) -> Vec<[Point; 2]> {
-    let of_path = |points: &Vec<Point>| {
-        let turns = turns(&Vec::from_iter(points.iter().map(|point| point[1] - points[0][1])));
-        let ends = Vec::from_iter(
-            [0].into_iter().chain(turns.into_iter().map(|(at, _)| at)).chain([points.len() - 1]).map(|at| points[at]),
-        );
-        Vec::from_iter(ends.windows(2).filter(|pair| pair[1][1] - pair[0][1] >= least).map(|pair| [pair[0], pair[1]]))
-    };
-    paths.iter().flat_map(of_path).collect()
+fn downstrokes(points: &[Point], least: f64) -> Vec<[Point; 2]> {
+    let turns = turns(&Vec::from_iter(points.iter().map(|point| point[1] - points[0][1])));
+    let ends = Vec::from_iter(
+        [0].into_iter().chain(turns.into_iter().map(|(at, _)| at)).chain([points.len() - 1]).map(|at| points[at]),
+    );
+    Vec::from_iter(ends.windows(2).filter(|pair| pair[1][1] - pair[0][1] >= least).map(|pair| [pair[0], pair[1]]))
 }
 
 /// The gaps that some boxes leave from left to right.
@@ -59,25 +51,23 @@ fn gaps(boxes: impl Iterator<Item = Bounds>) -> impl Iterator<Item = f64> {
 
 impl Outline {
     /// `size` is the writing's, in the same units as the result.
-    pub fn of(sample: &Sample, scale: f64, size: f64) -> Self {
+    pub fn of(sample: &Sample, strokes: &[Vec<Point>], size: f64) -> Self {
         let mut outline = Self::default();
-        for [top, foot] in downstrokes(&paths(sample, scale), 0.3 * size) {
+        let falls = Vec::from_iter(strokes.iter().map(|stroke| downstrokes(stroke, 0.3 * size)));
+        for [top, foot] in falls.iter().flatten() {
             outline.slants.add((top[0] - foot[0]).atan2(foot[1] - top[1]).to_degrees());
             outline.downstrokes.add(foot[1] - top[1]);
         }
-        let lines = (sample.kind == Kind::Text).then(|| pieces(sample, None, Piece::Lines));
-        for line in lines.iter().flat_map(|[lines, _]| lines) {
+        let around = |word: &[usize]| Bounds::of(word.iter().flat_map(|&stroke| &strokes[stroke]).copied());
+        for line in (sample.kind == Kind::Text).then(|| words_in_lines(&sample.ink)).iter().flatten() {
+            let mut own = line.concat();
+            own.sort_unstable();
             outline.add_course(
-                &Vec::from_iter(downstrokes(&paths(line, scale), 0.3 * size).into_iter().map(|[_, foot]| foot)),
+                &Vec::from_iter(own.iter().flat_map(|&stroke| &falls[stroke]).map(|[_, foot]| *foot)),
                 size,
             );
-            let words = Vec::from_iter(pieces(line, None, Piece::Words)[0].iter().map(|word| paths(word, scale)));
-            gaps(words.iter().map(|word| Bounds::of(word.iter().flatten().copied())))
-                .for_each(|gap| outline.word_gaps.add(gap));
-            words
-                .iter()
-                .flat_map(|word| gaps(word.iter().map(|path| Bounds::of(path.iter().copied()))))
-                .for_each(|gap| outline.letter_gaps.add(gap));
+            outline.word_gaps.extend(gaps(line.iter().map(|word| around(word))));
+            outline.letter_gaps.extend(line.iter().flat_map(|word| gaps(word.chunks(1).map(around))));
         }
         outline
     }

@@ -6,13 +6,21 @@ use crate::ink::{Recording, Stroke};
 /// The pen rests while it stays within this share of the writing's size.
 const AT_REST: f64 = 0.02;
 
+/// A stop on paper: where it is, and its seconds from its stroke's start and in all.
+pub(super) struct Rest {
+    pub stroke: usize,
+    pub point: usize,
+    pub start: f64,
+    pub seconds: f64,
+}
+
 pub(super) struct Timing {
     /// Each stroke's seconds on paper.
     pub strokes: Vec<f64>,
     /// The seconds between each two strokes.
     pub gaps: Vec<f64>,
-    /// The seconds of each rest on paper that is longer than the threshold; `None` without timing.
-    pub rests: Option<Vec<f64>>,
+    /// The rests that are longer than the threshold; `None` without timing.
+    pub rests: Option<Vec<Rest>>,
     pub threshold: f64,
 }
 
@@ -34,15 +42,11 @@ impl Timing {
             None => interval * (stroke.points.len() - 1) as f64,
         };
         let gap = |pair: &[Option<[f64; 2]>]| {
-            pair[0]
-                .zip(pair[1])
-                .map(|([_, left], [back, _])| back - left)
-                .filter(|&gap| gap >= 0.0 && is_stamped)
-                .unwrap_or(f64::NAN)
+            pair[0].zip(pair[1]).map(|([_, left], [back, _])| back - left).filter(|_| is_stamped).unwrap_or(f64::NAN)
         };
         let strokes = Vec::from_iter(ink.strokes.iter().zip(&stamped).map(duration));
         let mut rests = Vec::new();
-        for stroke in &ink.strokes {
+        for (number, stroke) in ink.strokes.iter().enumerate() {
             let (time, mut since) =
                 (|at: usize| stroke.times.get(at).copied().filter(|_| is_stamped).unwrap_or(interval * at as f64), 0);
             for at in 1..=stroke.points.len() {
@@ -52,16 +56,23 @@ impl Timing {
                     .is_none_or(|&point| norm(between(stroke.points[since], point)) > AT_REST * size)
                 {
                     // Many tablets report nothing while the pen is still, so a rest lasts until the next point.
-                    rests.extend(
-                        Some(time(at.min(stroke.points.len() - 1)) - time(since))
-                            .filter(|&seconds| seconds > threshold),
-                    );
+                    let seconds = time(at.min(stroke.points.len() - 1)) - time(since);
+                    rests.extend((seconds > threshold).then(|| Rest {
+                        stroke: number,
+                        point: since,
+                        start: time(since) - time(0),
+                        seconds,
+                    }));
                     since = at;
                 }
             }
         }
         let is_timed = strokes.iter().all(|seconds| seconds.is_finite());
-        Self { gaps: stamped.windows(2).map(gap).collect(), rests: is_timed.then_some(rests), strokes, threshold }
+        // A tablet's clock slips now and then; one that often runs backwards starts anew with each stroke.
+        let mut gaps = Vec::from_iter(stamped.windows(2).map(gap));
+        let slip = if 10 * gaps.iter().filter(|&&gap| gap < 0.0).count() <= gaps.len() { 0.0 } else { f64::NAN };
+        gaps.iter_mut().filter(|gap| **gap < 0.0).for_each(|gap| *gap = slip);
+        Self { gaps, rests: is_timed.then_some(rests), strokes, threshold }
     }
 
     pub fn on_paper(&self) -> f64 {
@@ -79,7 +90,7 @@ impl Timing {
 
     /// The sum of some `value` of the pauses on paper.
     pub fn of_rests(&self, value: fn(f64) -> f64) -> f64 {
-        self.rests.as_ref().map_or(f64::NAN, |rests| rests.iter().copied().map(value).sum::<f64>() + 0.0)
+        self.rests.as_ref().map_or(f64::NAN, |rests| rests.iter().map(|rest| value(rest.seconds)).sum::<f64>() + 0.0)
     }
 
     /// The same for those in the air.

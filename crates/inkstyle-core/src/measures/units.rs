@@ -5,11 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::MEASURES;
-use super::facts::{Facts, Series};
-use crate::base::{Error, Progress, Result, grouped};
+use super::columns::{self, COLUMNS};
+use super::facts::Facts;
+use super::series::Series;
+use super::style::{Style, variations};
+use crate::base::{Error, Progress, Result, Unseen, grouped};
 use crate::ink::{Kind, Sample, Samples, Span};
-use crate::text::{self, Cutter, Letter, Piece};
+use crate::text::{self, Cut, Cutter, Letter, Piece, Uncut};
 
 /// What gets a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::EnumString, strum::VariantNames)]
@@ -37,12 +39,14 @@ pub struct MeasureSettings {
     pub cutoff: f64,
     /// Seconds; a longer rest or gap is a pause.
     pub pause: f64,
+    /// Whether to add the quartiles, percentiles and trend of each quantity that has many values in a row's ink.
+    pub statistics: bool,
 }
 
 impl Default for MeasureSettings {
     /// The cut-off leaves tremor in. Shorter stops than a quarter of a second are part of the movement.
     fn default() -> Self {
-        Self { cutoff: 15.0, pause: 0.25 }
+        Self { cutoff: 15.0, pause: 0.25, statistics: false }
     }
 }
 
@@ -71,20 +75,38 @@ pub struct Measured {
     pub rate: f64,
     /// For a part of a sample, the seconds since the pen wrote the point before it.
     pub pause_before: f64,
-    /// One for each of [`MEASURES`].
+    /// One for each of the first [`COLUMNS`]: the [`MEASURES`](super::MEASURES), or all.
     pub values: Vec<f64>,
 }
 
-pub(crate) fn measure_sample(sample: &Sample, settings: &MeasureSettings) -> Measured {
-    let (facts, known) = (Facts::of(sample, settings), |value: f64| if value.is_finite() { value } else { f64::NAN });
-    Measured {
-        writer: sample.writer.clone(),
-        fields: [sample.session.clone(), sample.task.clone(), Some(sample.id.as_str().into()), sample.label.clone()],
-        in_millimetres: Some(sample.ink.resolution.is_some()),
-        samples: 1,
-        rate: known((facts.points - sample.ink.strokes.len() as f64) / facts.timing.on_paper()),
-        pause_before: f64::NAN,
-        values: MEASURES.iter().map(|measure| known((measure.value)(&facts))).collect(),
+impl Measured {
+    /// The row of a sample of which nothing is measured.
+    pub(crate) fn blank<I>(sample: &Sample<I>) -> Self {
+        Self {
+            writer: sample.writer.clone(),
+            fields: [
+                sample.session.clone(),
+                sample.task.clone(),
+                Some(sample.id.as_str().into()),
+                sample.label.clone(),
+            ],
+            in_millimetres: None,
+            samples: 1,
+            rate: f64::NAN,
+            pause_before: f64::NAN,
+            values: Vec::new(),
+        }
+    }
+
+    fn of(sample: &Sample, style: Style, settings: &MeasureSettings) -> Self {
+        let (facts, known) =
+            (Facts::of(sample, style, settings), |value: f64| if value.is_finite() { value } else { f64::NAN });
+        Self {
+            in_millimetres: Some(sample.ink.resolution.is_some()),
+            rate: known((facts.points - sample.ink.strokes.len() as f64) / facts.timing.on_paper()),
+            values: columns::values(&facts, settings.statistics).map(known).collect(),
+            ..Self::blank(sample)
+        }
     }
 }
 
@@ -95,11 +117,7 @@ pub(crate) fn averaged(rows: &[&Measured]) -> Measured {
     let in_millimetres =
         first.in_millimetres.filter(|_| rows.iter().all(|row| row.in_millimetres == first.in_millimetres));
     let value = |at: usize| {
-        if in_millimetres.is_none() && MEASURES[at].unit.starts_with('L') {
-            f64::NAN
-        } else {
-            mean(&|row| row.values[at])
-        }
+        if in_millimetres.is_none() && COLUMNS[at].has_length() { f64::NAN } else { mean(&|row| row.values[at]) }
     };
     Measured {
         writer: first.writer.clone(),
@@ -109,7 +127,7 @@ pub(crate) fn averaged(rows: &[&Measured]) -> Measured {
         samples: rows.iter().map(|row| row.samples).sum(),
         rate: mean(&|row| row.rate),
         pause_before: f64::NAN,
-        values: (0..MEASURES.len()).map(value).collect(),
+        values: (0..first.values.len()).map(value).collect(),
     }
 }
 
@@ -123,36 +141,72 @@ pub fn measure<'a>(
 ) -> Result<Vec<Measured>> {
     settings.check()?;
     let samples = samples.listed();
-    let needs_letters = matches!(per, Per::Word | Per::Letter);
-    let cuts = if needs_letters {
-        Cutter::built_in().refined(&samples, seed, progress)?.cut(&samples, progress)?
-    } else {
-        Vec::new()
-    };
-    progress.begin("Measuring", samples.len() as u64);
-    let rows_of = |(at, &sample): (usize, &&Sample)| {
-        let letters = cuts.get(at).and_then(|cut| cut.as_deref().ok());
-        let row = |part: &Sample| Measured {
-            pause_before: pause_before(part, sample).unwrap_or(f64::NAN),
-            ..measure_sample(part, settings)
-        };
-        let rows: Vec<Measured> = match (per, sample.kind) {
-            (Per::Word, Kind::Text) => text::pieces(sample, letters, Piece::Words)[0].iter().map(row).collect(),
-            (Per::Letter, Kind::Text) => {
-                Letter::samples(letters.unwrap_or_default(), sample).iter().flatten().map(row).collect()
-            }
-            (Per::Stroke, _) => strokes(sample).map(|stroke| row(&stroke)).collect(),
-            _ => vec![measure_sample(sample, settings)],
-        };
-        progress.step(1).map(|()| rows)
-    };
-    let rows =
-        Vec::from_iter(samples.par_iter().enumerate().map(rows_of).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    let cutter = if per == Per::Stroke { None } else { Some(Cutter::built_in().refined(&samples, seed, progress)?) };
+    let rows = measure_some(&samples, |_| true, per, cutter.as_ref(), settings, progress)?;
     Ok(if per == Per::Writer {
         grouped(rows.iter().map(|row| (&row.writer, row))).values().map(|own| averaged(own)).collect()
     } else {
         rows
     })
+}
+
+/// The rows of the `wanted` samples. Without a cutter, no letters are found in text.
+pub(crate) fn measure_some(
+    samples: &[&Sample],
+    wanted: impl Fn(&Sample) -> bool + Sync,
+    per: Per,
+    cutter: Option<&Cutter>,
+    settings: &MeasureSettings,
+    progress: &dyn Progress,
+) -> Result<Vec<Measured>> {
+    let texts = Vec::from_iter((0..samples.len()).filter(|&at| samples[at].kind == Kind::Text && wanted(samples[at])));
+    let mut cuts: Vec<Cut> = vec![Err(Uncut::NoLabel); samples.len()];
+    if let Some(cutter) = cutter {
+        texts
+            .iter()
+            .zip(cutter.cut(texts.iter().map(|&at| samples[at]), &Unseen(progress))?)
+            .for_each(|(&at, cut)| cuts[at] = cut);
+    }
+    let variations = variations(samples, &cuts, |sample| per != Per::Stroke && wanted(sample));
+    progress.begin("Measuring", samples.len() as u64);
+    let rows_of = |((&sample, cut), variations): ((&&Sample, &Cut), &Vec<f64>)| {
+        let letters = cut.as_deref().unwrap_or_default();
+        let row = |part: &Sample, style: Style| Measured {
+            pause_before: pause_before(part, sample).unwrap_or(f64::NAN),
+            ..Measured::of(part, style, settings)
+        };
+        let rows: Vec<Measured> = match (per, sample.kind) {
+            _ if !wanted(sample) => Vec::new(),
+            (Per::Word, Kind::Text) => {
+                let style = |word: &Sample| {
+                    let ends = |span: &Span| {
+                        [span.points.start, span.points.end - 1].map(|point| text::owner(letters, [span.stroke, point]))
+                    };
+                    let owners =
+                        Vec::from_iter(word.parent.iter().flat_map(|parent| &parent.spans).flat_map(ends).flatten());
+                    let own = owners.iter().min().zip(owners.iter().max());
+                    own.map_or(Style::UNKNOWN, |(&first, &last)| {
+                        Style::of(&letters[first..=last], &variations[first..=last])
+                    })
+                };
+                text::pieces(sample, cut.as_deref().ok(), Piece::Words)[0]
+                    .iter()
+                    .map(|word| row(word, style(word)))
+                    .collect()
+            }
+            (Per::Letter, Kind::Text) => {
+                let parts = Letter::samples(letters, sample).into_iter().zip(variations);
+                parts
+                    .filter_map(|(part, &variation)| Some(row(&part?, Style { variation, ..Style::UNKNOWN })))
+                    .collect()
+            }
+            (Per::Stroke, _) => strokes(sample).map(|stroke| row(&stroke, Style::UNKNOWN)).collect(),
+            _ => vec![Measured::of(sample, Style::of(letters, variations), settings)],
+        };
+        progress.step(1).map(|()| rows)
+    };
+    let rows = samples.par_iter().zip(&cuts).zip(&variations).map(rows_of).collect::<Result<Vec<_>>>()?;
+    Ok(rows.into_iter().flatten().collect())
 }
 
 fn strokes(sample: &Sample) -> impl Iterator<Item = Sample> {

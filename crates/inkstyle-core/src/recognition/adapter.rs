@@ -118,6 +118,18 @@ impl Adapter {
         })
     }
 
+    /// Takes back what [`learn`](Self::learn) made of this ink and label. If that was merged with an earlier sample, both go.
+    pub fn unlearn(&mut self, sample: &Sample, label: &str) {
+        let seen = self.see(&[sample], &Choices::default()).remove(0);
+        let came_from_it = |&(at, likeness): &Neighbour| {
+            let own = &self.profile.prototypes[at];
+            *own.label == *label && (own.path == seen.path || own.samples > 1 && likeness > LEAST_LIKENESS_TO_AVERAGE)
+        };
+        if let Some((at, _)) = self.neighbours(&seen.place).into_iter().find(came_from_it) {
+            self.retire(at);
+        }
+    }
+
     /// Answers each sample in turn, and only then learns from its label, if it is a labelled character. One
     /// [`Progress`] step a sample. Fails if a sample names another writer than the profile's.
     pub fn follow<'a>(

@@ -5,30 +5,83 @@ use std::sync::Arc;
 
 use super::{Settings, Study, Table, Task, Values, Workers};
 use crate::base::{Progress, Result, grouped, spread};
-use crate::ink::{Attributes, Corpus, Kind};
-use crate::measures::{Difference, GroupComparison, MEASURES, Measured, Variable, averaged};
+use crate::ink::{Attributes, Corpus, Kind, Sample};
+use crate::measures::{COLUMNS, Difference, GroupComparison, MEASURES, Measured, Question, Replay, Variable, averaged};
+use crate::text::Cutter;
 
 /// The samples of one writer, session and task that a study measures; more would hardly change their mean.
 const MOST_SAMPLES: usize = 50;
 /// The writers who must use a letter form for groups to be compared in it.
 const FEWEST_USERS: usize = 10;
 
-/// One row for each writer, session and task. Where there is any text, only the text is measured.
-pub(super) fn by_sitting<I>(
+/// The points of all replays, and of one: they take a few megabytes of the report.
+const REPLAYED_POINTS: [usize; 2] = [400_000, 5000];
+const MOST_REPLAYS: usize = 2000;
+
+/// Where there is any text, only the text is measured.
+fn measurable<I>(corpus: &Corpus<I>) -> (Kind, Vec<&Sample<I>>) {
+    let kind = if corpus.samples.iter().any(|sample| sample.kind == Kind::Text) { Kind::Text } else { Kind::Character };
+    (
+        kind,
+        corpus
+            .samples
+            .iter()
+            .filter(|sample| sample.kind == kind && (kind == Kind::Text || sample.label.is_some()))
+            .collect(),
+    )
+}
+
+/// Fails if a question does not fit the writers, before any long work.
+pub(super) fn check<I>(question: &Question, corpus: &Corpus<I>) -> Result<()> {
+    question.check(&Vec::from_iter(measurable(corpus).1.into_iter().map(Measured::blank)), &corpus.attributes)
+}
+
+/// One sample of each writer, or of each of their sessions or tasks if those are compared: the one that most others
+/// wrote too, so that they can stand side by side. A whole page may name its writer, so an anonymized study has none.
+pub(super) fn replays<I>(
     corpus: &Corpus<I>,
     workers: &dyn Workers,
     settings: &Settings,
     progress: &dyn Progress,
+) -> Result<Vec<Replay>> {
+    let ((kind, samples), field) = (measurable(corpus), settings.compare.as_ref().and_then(Question::field));
+    let writers_of =
+        grouped(BTreeSet::from_iter(samples.iter().map(|sample| ((&sample.task, &sample.label), &sample.writer))));
+    let cells = grouped(
+        samples
+            .iter()
+            .map(|sample| ((&sample.writer, field.map(|field| [&sample.session, &sample.task][field])), sample)),
+    );
+    let appeal = |sample: &&&&Sample<I>| {
+        (writers_of[&(&sample.task, &sample.label)].len(), sample.label.as_deref().map(str::len))
+    };
+    let ids = BTreeSet::from_iter(
+        cells.values().take(MOST_REPLAYS).filter_map(|own| Some(own.iter().rev().max_by_key(appeal)?.id.clone())),
+    );
+    if ids.is_empty() || corpus.anonymized {
+        return Ok(Vec::new());
+    }
+    let most_points = REPLAYED_POINTS[1].min(REPLAYED_POINTS[0] / ids.len());
+    let mut replays = workers.run(&Task::Replay(kind, ids, most_points, settings.measures), progress)?.replays;
+    replays.sort_by(|a, b| (&a.writer, &a.fields).cmp(&(&b.writer, &b.fields)));
+    Ok(replays)
+}
+
+/// One row for each writer, session and task.
+pub(super) fn by_sitting<I>(
+    corpus: &Corpus<I>,
+    workers: &dyn Workers,
+    cutter: Option<Cutter>,
+    settings: &Settings,
+    progress: &dyn Progress,
 ) -> Result<Vec<Measured>> {
-    let kind = if corpus.samples.iter().any(|sample| sample.kind == Kind::Text) { Kind::Text } else { Kind::Character };
-    let measurable =
-        corpus.samples.iter().filter(|sample| sample.kind == kind && (kind == Kind::Text || sample.label.is_some()));
-    let cells = grouped(measurable.map(|sample| ((&sample.writer, &sample.session, &sample.task), &sample.id)));
+    let (kind, samples) = measurable(corpus);
+    let cells = grouped(samples.iter().map(|sample| ((&sample.writer, &sample.session, &sample.task), &sample.id)));
     if cells.is_empty() {
         return Ok(Vec::new());
     }
     let ids = cells.values().flat_map(|ids| spread(ids, MOST_SAMPLES)).cloned().collect();
-    let mut rows = workers.run(&Task::Measure(kind, ids, settings.measures), progress)?.measures;
+    let mut rows = workers.run(&Task::Measure(kind, ids, settings.measures, cutter), progress)?.measures;
     // In one order, however the samples were dealt to the workers.
     rows.sort_by(|a, b| (&a.writer, &a.fields).cmp(&(&b.writer, &b.fields)));
     Ok(grouped(rows.iter().map(|row| ((&row.writer, &row.fields[..2]), row)))
@@ -38,7 +91,7 @@ pub(super) fn by_sitting<I>(
 }
 
 impl Study {
-    /// What groups are compared in besides the measures: the axes of style, how joined the writing is, and letter forms.
+    /// What groups are compared in besides the measures: the axes of style, and letter forms.
     pub(super) fn style_variables(&self) -> Vec<Variable> {
         let mut variables = Vec::new();
         for (map, prefix) in self.maps().into_iter().flatten().zip(["", "text_"]) {
@@ -50,15 +103,6 @@ impl Study {
                     values,
                 });
             }
-        }
-        if let Some(letters) = &self.letters {
-            let values =
-                letters.writers.iter().filter_map(|own| Some((own.writer.clone(), f64::from(own.joined()?)))).collect();
-            variables.push(Variable {
-                name: "joined_share".into(),
-                words: "share of letters that are joined".into(),
-                values,
-            });
         }
         let Some(part) = &self.characters else { return variables };
         let classes = part.classes.iter().zip(&part.scores);
@@ -81,6 +125,10 @@ impl Study {
     }
 }
 
+fn columns_in(rows: &[Measured]) -> usize {
+    rows.first().map_or(MEASURES.len(), |row| row.values.len())
+}
+
 fn texts<T>(rows: &[T], text: impl Fn(&T) -> Option<String>) -> Values {
     Values::Text(rows.iter().map(text).collect())
 }
@@ -101,9 +149,7 @@ impl Table {
             ("pause_before_s", numbers(&|row| row.pause_before)),
         ];
         columns.extend(about.map(|(name, values)| (name.to_owned(), values)));
-        columns.extend(
-            MEASURES.iter().enumerate().map(|(at, measure)| (measure.name.to_owned(), numbers(&|row| row.values[at]))),
-        );
+        columns.extend((0..columns_in(rows)).map(|at| (COLUMNS[at].about[0].clone(), numbers(&|row| row.values[at]))));
         for name in BTreeSet::from_iter(attributes.values().flat_map(Attributes::keys)) {
             let taken = name == "writer" || columns.iter().any(|(other, _)| other == name);
             columns.push((
@@ -114,8 +160,8 @@ impl Table {
         Self { name: "measures", keys: ("writer", rows.iter().map(|row| row.writer.clone()).collect()), columns }
     }
 
-    /// What each column of measures means.
-    pub fn dictionary() -> Self {
+    /// What each column of some rows of measures means.
+    pub fn dictionary(rows: &[Measured]) -> Self {
         let about = [
             ["samples", "", "number of samples", "The samples that the row is the mean of", ""],
             [
@@ -137,7 +183,7 @@ impl Table {
         let rows = Vec::from_iter(
             about
                 .into_iter()
-                .chain(MEASURES.iter().map(|own| [own.name, own.unit, own.words, own.formula, own.source])),
+                .chain(COLUMNS[..columns_in(rows)].iter().map(|own| own.about.each_ref().map(String::as_str))),
         );
         let columns = (1..)
             .zip(["unit", "meaning", "formula", "source"])

@@ -10,7 +10,7 @@ use super::measuring;
 use super::{Census, CharacterStudy, Settings, Shard, StrokeInStyle, TextStudy, Trait, Workers, WriterMap};
 use crate::base::{Message, Problem, Progress, Result, Setting, counted, some_of};
 use crate::ink::{Attributes, Corpus, Fingerprinted, Kind};
-use crate::measures::{GroupComparison, Measured, Variable};
+use crate::measures::{GroupComparison, Measured, Replay};
 
 /// Everything that `analyze` finds.
 #[derive(Clone, Debug)]
@@ -39,6 +39,10 @@ pub struct Study {
     pub measures: Vec<Measured>,
     /// How the groups differ, if that was asked.
     pub comparison: Option<GroupComparison>,
+    /// If it was not, the measures against each attribute.
+    pub by_attribute: Vec<GroupComparison>,
+    /// A sample of each writer's movement, sorted by writer.
+    pub replays: Vec<Replay>,
     /// Vuori's analysis, if there are labelled characters.
     pub characters: Option<CharacterStudy>,
     /// The letters that were cut from labelled text for it.
@@ -63,19 +67,12 @@ impl Study {
         settings.check()?;
         corpus.check_writers()?;
         let cohort = Cohort::of(corpus, settings)?;
-        let measures = measuring::by_sitting(corpus, workers, settings, progress)?;
-        let compare = |further: &[Variable]| {
-            settings
-                .compare
-                .as_ref()
-                .map(|question| GroupComparison::run(question, &measures, further, &corpus.attributes))
-                .transpose()
-        };
-        // A question that does not fit the writers fails now, and not after the long work.
-        compare(&[])?;
+        settings.compare.iter().try_for_each(|question| measuring::check(question, corpus))?;
         let cuts_letters = !settings.no_letters && !settings.paper;
         let cut = if cuts_letters { CutLetters::cut(corpus, workers, settings.seed, progress)? } else { None };
         let (mut letters, forms) = cut.map_or((None, Vec::new()), |(letters, forms)| (Some(letters), forms));
+        let cutter = letters.as_ref().map(|letters| letters.cutter.clone());
+        let measures = measuring::by_sitting(corpus, workers, cutter, settings, progress)?;
         let isolated = corpus.samples.iter().filter(|sample| sample.class().is_some()).map(|sample| &*sample.id);
         let ids = isolated.chain(forms.iter().map(|form| &*form.id));
         settings.check_chosen(ids.clone())?;
@@ -126,7 +123,13 @@ impl Study {
         gaps.extend(characters.iter().flat_map(CharacterStudy::gaps));
         gaps.extend(text.iter().flat_map(TextStudy::gaps));
         let mut study = Self {
-            measures: Vec::new(),
+            by_attribute: if settings.compare.is_none() {
+                GroupComparison::by_each_attribute(&measures, &corpus.attributes)
+            } else {
+                Vec::new()
+            },
+            measures,
+            replays: measuring::replays(corpus, workers, settings, progress)?,
             comparison: None,
             settings: settings.clone(),
             census,
@@ -142,9 +145,11 @@ impl Study {
             letters,
             text,
         };
-        study.comparison = compare(&study.style_variables())?;
+        let compare =
+            |question| GroupComparison::run(question, &study.measures, &study.style_variables(), &corpus.attributes);
+        study.comparison = settings.compare.as_ref().map(compare).transpose()?;
         study.gaps.extend(study.comparison.iter().flat_map(|comparison| comparison.notes.clone()));
-        Ok(Self { measures, ..study })
+        Ok(study)
     }
 
     /// Whether any writer came from [`synthetic`](crate::synthetic).

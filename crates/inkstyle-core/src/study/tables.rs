@@ -105,7 +105,7 @@ impl Study {
             tables.extend(both.map(|(letters, part)| Table::of_strokes_in_styles(&letters.strokes, &names, part)));
         }
         if !self.measures.is_empty() {
-            tables.extend([Table::of_measures(&self.measures, &self.attributes), Table::dictionary()]);
+            tables.extend([Table::of_measures(&self.measures, &self.attributes), Table::dictionary(&self.measures)]);
         }
         tables.extend(self.comparison.iter().map(Table::of_comparison));
         tables

@@ -13,7 +13,7 @@ use crate::allographs::{
 use crate::base::{Progress, Result, grouped};
 use crate::dtw::Targets;
 use crate::ink::{Kind, Sample, Samples, Shape};
-use crate::measures::{MeasureSettings, Measured, measure_sample};
+use crate::measures::{MeasureSettings, Measured, Per, Replay, measure_some};
 use crate::strokes::{Alphabet, StrokeSettings, WriterPart, WriterText};
 use crate::text::Cutter;
 
@@ -35,8 +35,10 @@ pub enum Task {
     Cut(Cutter),
     /// Fetches the labelled texts with these ids.
     Fetch(BTreeSet<String>),
-    /// Measures the samples of one kind that have these ids.
-    Measure(Kind, BTreeSet<String>, MeasureSettings),
+    /// Measures the samples of one kind that have these ids; with a cutter, their letters too.
+    Measure(Kind, BTreeSet<String>, MeasureSettings, Option<Cutter>),
+    /// Fetches the samples of one kind that have these ids, in at most so many points each, with their pauses.
+    Replay(Kind, BTreeSet<String>, usize, MeasureSettings),
     /// Counts each writer's words.
     CountWords,
     /// Fetches some words, each named by its writer and its index among their words.
@@ -49,7 +51,7 @@ impl Task {
     /// The kind of ink that it works on.
     pub fn kind(&self) -> Kind {
         match self {
-            Self::Measure(kind, ..) => *kind,
+            Self::Measure(kind, ..) | Self::Replay(kind, ..) => *kind,
             Self::Survey | Self::Select(..) | Self::Score(..) | Self::With(..) => Kind::Character,
             _ => Kind::Text,
         }
@@ -64,6 +66,7 @@ pub struct Outcome {
     pub(super) prototypes: Vec<ClassPrototypes>,
     pub(super) scores: Vec<ClassScores>,
     pub(super) measures: Vec<Measured>,
+    pub(super) replays: Vec<Replay>,
     pub(super) texts: Vec<Sample>,
     pub(super) letters: Vec<(WriterLetters, Vec<Sample>)>,
     pub(super) word_counts: Vec<(Arc<str>, usize)>,
@@ -82,6 +85,7 @@ impl FromIterator<Outcome> for Outcome {
             all.prototypes.extend(part.prototypes);
             all.scores.extend(part.scores);
             all.measures.extend(part.measures);
+            all.replays.extend(part.replays);
             all.texts.extend(part.texts);
             all.letters.extend(part.letters);
             all.word_counts.extend(part.word_counts);
@@ -151,12 +155,20 @@ impl Workers for Shard<'_> {
                 };
                 outcome.scores = classes.par_iter().map(score).collect::<Result<_>>()?;
             }
-            Task::Measure(kind, ids, settings) => {
+            Task::Measure(kind, ids, settings, cutter) => {
+                let own = Vec::from_iter(self.samples.iter().copied().filter(|sample| sample.kind == *kind));
+                outcome.measures = measure_some(
+                    &own,
+                    |sample| ids.contains(&sample.id),
+                    Per::Sample,
+                    cutter.as_ref(),
+                    settings,
+                    progress,
+                )?;
+            }
+            Task::Replay(kind, ids, most_points, settings) => {
                 let wanted = self.samples.par_iter().filter(|sample| sample.kind == *kind && ids.contains(&sample.id));
-                progress.begin("Measuring", ids.len() as u64);
-                outcome.measures = wanted
-                    .map(|sample| progress.step(1).map(|()| measure_sample(sample, settings)))
-                    .collect::<Result<_>>()?;
+                outcome.replays = wanted.map(|sample| Replay::of(sample, *most_points, settings.pause)).collect();
             }
             Task::CountWords => {
                 outcome.word_counts = words().map(|(writer, own)| (writer.clone(), own.len())).collect()

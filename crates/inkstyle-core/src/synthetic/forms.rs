@@ -1,5 +1,6 @@
 //! The table of letter forms in `forms.txt`.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 /// A point that a curve passes through.
@@ -26,7 +27,16 @@ pub(super) struct ClassForms {
 /// Digits, capitals, then small letters.
 pub(super) static CLASSES: LazyLock<Vec<ClassForms>> = LazyLock::new(|| table(include_str!("forms.txt")));
 
-pub(super) fn table(text: &str) -> Vec<ClassForms> {
+/// Those with the rarer forms of `more-forms.txt`, and with punctuation.
+pub(super) static ALL_FORMS: LazyLock<BTreeMap<char, Vec<Form>>> = LazyLock::new(|| {
+    let mut all: BTreeMap<char, Vec<Form>> = BTreeMap::new();
+    for class in CLASSES.iter().chain(&table(include_str!("more-forms.txt"))) {
+        all.entry(char::from(class.label.as_bytes()[0])).or_default().extend(class.forms.iter().cloned());
+    }
+    all
+});
+
+fn table(text: &str) -> Vec<ClassForms> {
     let lines: Vec<&str> = text.lines().filter(|line| !line.starts_with('#')).collect();
     let class = |lines: &[&str]| ClassForms {
         label: lines[0][..1].into(),

@@ -2,10 +2,14 @@
 //!
 //! Each writer belongs to a family, which teaches a form of each class, a slant and a way of joining letters.
 
+pub(crate) mod characters;
 mod forms;
 mod hand;
+mod haste;
 mod pen;
 pub(crate) mod spelling;
+
+pub use characters::varied_characters;
 
 use std::sync::Arc;
 

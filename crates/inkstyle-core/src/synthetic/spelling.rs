@@ -1,16 +1,15 @@
 //! Synthetic phrases whose every point is known to belong to one letter. Each is by a hand of its own, and far more
 //! varied than the demo's writers.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::forms::{self, CLASSES, Form, Knot};
+use super::forms::{ALL_FORMS, Form, Knot};
 use super::hand::varied;
+use super::haste::{change_corners, change_strokes};
 use super::pen::{PIECES, spline};
 use crate::base::{Random, normal};
+use crate::ink::geometry::blurred;
 use crate::ink::{Recording, Stroke};
 
 /// Small letters about as often as English has them, though none is rare.
@@ -18,17 +17,12 @@ const LETTERS: &[u8] = b"eeeeeetttttaaaaooooiiiiinnnnssssrrrrhhhlllddduuuccmmffp
 /// A letter starts this far along the ligature that leads to it.
 const ALONG_A_LIGATURE: usize = PIECES * 3 / 8;
 
-static FORMS: LazyLock<BTreeMap<char, Vec<Form>>> = LazyLock::new(|| {
-    let mut all: BTreeMap<char, Vec<Form>> = BTreeMap::new();
-    for class in CLASSES.iter().chain(&forms::table(include_str!("more-forms.txt"))) {
-        all.entry(char::from(class.label.as_bytes()[0])).or_default().extend(class.forms.iter().cloned());
-    }
-    all
-});
+/// Common English words, which give the built-in reader its sense of the language.
+pub(crate) const ENGLISH: &str = include_str!("english.txt");
 
 /// Every sign that a phrase may have.
 pub(crate) fn signs() -> Vec<char> {
-    FORMS.keys().copied().collect()
+    ALL_FORMS.keys().copied().collect()
 }
 
 pub(crate) struct Spelt {
@@ -41,7 +35,8 @@ pub(crate) struct Spelt {
 /// Knots, each with the number of its letter.
 type Path = Vec<(Knot, usize)>;
 
-fn label(random: &mut Random) -> String {
+/// A few words, most of them of random letters.
+pub(crate) fn label(random: &mut Random) -> String {
     let all = signs();
     let word = |random: &mut Random| {
         let (kind, length) = (random.random_range(0..20), random.random_range(1..8));
@@ -61,8 +56,21 @@ fn label(random: &mut Random) -> String {
     Vec::from_iter((0..random.random_range(1..=3)).map(|_| word(random))).join(" ")
 }
 
-pub(crate) fn phrase(random: &mut Random) -> Spelt {
-    let label = label(random);
+/// A few English words, now and then with a capital or a stop.
+pub(crate) fn english_label(words: &[&str], random: &mut Random) -> String {
+    let word = |random: &mut Random| {
+        // The list has the commonest words first.
+        let word = words[(random.random::<f64>().powi(3) * words.len() as f64) as usize];
+        match random.random_range(0..20) {
+            0 | 1 => word[..1].to_uppercase() + &word[1..],
+            2 => format!("{word}{}", [",", ".", " ,", " ."][random.random_range(0..4)]),
+            _ => word.to_owned(),
+        }
+    };
+    Vec::from_iter((0..random.random_range(1..=4)).map(|_| word(random))).join(" ")
+}
+
+pub(crate) fn phrase(label: String, random: &mut Random) -> Spelt {
     let joins: f64 = [0.0, 0.0, 0.3, 0.6, 0.85, 1.0, 1.0, 1.0][random.random_range(0..8)];
     let gap =
         if joins == 0.0 { random.random_range(0.0..2.0_f64).powi(3) + 0.2 } else { random.random_range(0.2..2.4) };
@@ -71,7 +79,7 @@ pub(crate) fn phrase(random: &mut Random) -> Spelt {
     let (mut paths, mut waiting): (Vec<Path>, Vec<Path>) = Default::default();
     let (mut left, mut can_join, mut owner) = (0.0, false, 0);
     for sign in label.chars() {
-        let Some(forms) = FORMS.get(&sign) else {
+        let Some(forms) = ALL_FORMS.get(&sign) else {
             paths.append(&mut waiting);
             (left, can_join) = (left + gap + random.random_range(2.0..8.0), false);
             continue;
@@ -80,6 +88,10 @@ pub(crate) fn phrase(random: &mut Random) -> Spelt {
         let suited = Vec::from_iter(forms.iter().filter(|form| form.cursive == wants_cursive));
         let form = suited.choose(random).copied().unwrap_or_else(|| &forms[random.random_range(0..forms.len())]);
         let mut own = placed(form, sign.is_lowercase(), [left, unsteadiness, reach], random);
+        if !form.cursive && !"ij".contains(sign) {
+            change_strokes(&mut own, random);
+        }
+        own.iter_mut().for_each(|stroke| change_corners(stroke, random));
         let body = if form.cursive { &own[..1] } else { &own[..] };
         left =
             body.iter().flatten().map(|knot| knot.at[0]).fold(left, f64::max) + gap * normal(random, 0.35).exp() - 0.3;
@@ -123,12 +135,18 @@ pub(crate) fn phrase(random: &mut Random) -> Spelt {
         owner += 1;
     }
     let slant = normal(random, 0.2) + 0.12;
-    let (strokes, owners) = paths.iter().chain(&waiting).map(|path| traced(path, slant)).unzip();
+    let haste = random.random_range(0..=7);
+    let (strokes, owners) = paths.iter().chain(&waiting).map(|path| traced(path, slant, haste)).unzip();
     Spelt { label, ink: Recording { strokes, ..Recording::default() }, owners }
 }
 
 /// A form's strokes at `left`, in a size of their own. `reach` stretches a small letter's ascender and descender.
-fn placed(form: &Form, is_small: bool, [left, unsteadiness, reach]: [f64; 3], random: &mut Random) -> Vec<Vec<Knot>> {
+pub(super) fn placed(
+    form: &Form,
+    is_small: bool,
+    [left, unsteadiness, reach]: [f64; 3],
+    random: &mut Random,
+) -> Vec<Vec<Knot>> {
     let (mut strokes, rise) = (varied(form, unsteadiness, random).strokes, normal(random, 0.35));
     let [wide, tall] = [0.2, 0.14].map(|deviation| normal(random, deviation).exp());
     let least = strokes.iter().flatten().map(|knot| knot.at[0]).fold(f64::INFINITY, f64::min);
@@ -153,7 +171,7 @@ fn placed(form: &Form, is_small: bool, [left, unsteadiness, reach]: [f64; 3], ra
     strokes
 }
 
-fn traced(path: &Path, slant: f64) -> (Stroke, Vec<usize>) {
+fn traced(path: &Path, slant: f64, haste: usize) -> (Stroke, Vec<usize>) {
     let knots = Vec::from_iter(path.iter().map(|&(knot, _)| knot));
     let (mut points, mut start) = (vec![knots[0].at], 0);
     for end in (1..knots.len()).filter(|&end| knots[end].corner || end + 1 == knots.len()) {
@@ -161,5 +179,10 @@ fn traced(path: &Path, slant: f64) -> (Stroke, Vec<usize>) {
         start = end;
     }
     let owners = (0..points.len()).map(|at| path[(at + PIECES - ALONG_A_LIGATURE) / PIECES].1).collect();
-    (Stroke::new(points.into_iter().map(|[x, y]| [x + slant * y, -y]).collect()), owners)
+    (
+        Stroke::new(
+            blurred(&points, haste.min(points.len() / 8)).into_iter().map(|[x, y]| [x + slant * y, -y]).collect(),
+        ),
+        owners,
+    )
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::frames::{MOST_FRAMES, Script, Variant};
-use super::reader::{Method, scores};
+use super::reader::{Calibration, Method, scores};
 use super::training::{BATCH, Example, Examples, frames_in};
 use super::{Reader, Reading, ReadingChoices};
 use crate::base::{Progress, Result, Unseen, grouped, seeded, spread};
@@ -11,9 +11,12 @@ use crate::ink::{Sample, Samples};
 use crate::nn::{Activity, Network, Recipe, Trainer, loss};
 use crate::recognition::Profile;
 
-fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(usual)
-}
+/// The passes over a writer's ink, and the least probability of a sign in a reading that is learnt from.
+const PASSES: usize = 6;
+const SURE_SIGN: f32 = 0.87;
+/// The versions of a sample that a close reading looks at, and how far they stray from it.
+const VARIANTS: usize = 4;
+const STRAYING: f64 = 0.5;
 
 /// The samples that are answered before the first labels are learnt; each later batch is as large as all before it.
 const FIRST_BATCH: usize = 8;
@@ -59,19 +62,18 @@ impl Reader {
                     .transcribe(&samples, choices, progress);
             }
         };
-        let mut network = network.clone();
         let taught = spread(&samples, MOST_TAUGHT);
-        for _ in 0..knob("A_ROUNDS", 1.0) as usize {
-            let sure = |(sample, reading): (&&Sample, Reading)| {
-                let best = reading
-                    .first()
-                    .filter(|best| best.probability >= knob("A_SURE", 0.9).powi(best.label.chars().count() as i32))?;
-                self.example(&sample.ink, &best.label)
-            };
-            let guesses =
-                Vec::from_iter(taught.iter().zip(self.read_closely(&network, &taught, choices, seed)).filter_map(sure));
-            network = self.practised(network, &guesses, seed, progress)?;
-        }
+        let sure = |(sample, reading): (&&Sample, Reading)| {
+            let best =
+                reading.first().filter(|best| best.probability >= SURE_SIGN.powi(best.label.chars().count() as i32))?;
+            self.example(&sample.ink, &best.label)
+        };
+        let guesses =
+            Vec::from_iter(taught.iter().zip(self.read_closely(network, &taught, choices, seed)).filter_map(sure));
+        let mut network = self.practised(network.clone(), &guesses, seed, progress)?;
+        // Having learnt from its own readings, the network is surer of them than it should be.
+        let calibration = Calibration { temperature: 2.0 * self.calibration.temperature, ..self.calibration };
+        let humble = Self { calibration, ..self.clone() };
         let (mut readings, has_labels) = (Vec::new(), samples.iter().any(|sample| sample.label.is_some()));
         while readings.len() < samples.len() {
             let (answered, rest) = samples.split_at(readings.len());
@@ -79,7 +81,7 @@ impl Reader {
             network = self.practised(network, &Vec::from_iter(known), seed, progress)?;
             let batch =
                 if has_labels && answered.len() < MOST_TAUGHT { answered.len().max(FIRST_BATCH) } else { rest.len() };
-            readings.extend(self.read_closely(&network, &rest[..batch.min(rest.len())], choices, seed));
+            readings.extend(humble.read_closely(&network, &rest[..batch.min(rest.len())], choices, seed));
         }
         Ok(readings)
     }
@@ -99,9 +101,8 @@ impl Reader {
             return Ok(network);
         }
         let batch = (BATCH / 4 * examples.len() / frames_in(examples)).min(examples.len()).max(4);
-        let items = (knob("A_PASS", 6.0) as usize * examples.len()).max(knob("A_STEPS", 0.0) as usize * batch);
-        let recipe =
-            Recipe { items, batch, dropout: 0.15, muon_rate: knob("A_RATE", 0.008), adam_rate: knob("A_ADAM", 0.001) };
+        let items = PASSES * examples.len();
+        let recipe = Recipe { items, batch, dropout: 0.15, muon_rate: 0.008, adam_rate: 0.001 };
         let lessons = Examples { examples, signs: self.alphabet.len() };
         let mut trainer = Trainer::new(network, &lessons, recipe, seeded(seed, "adapting"));
         progress.begin("Learning the hand", items as u64);
@@ -118,7 +119,7 @@ impl Reader {
         seed: u64,
     ) -> Vec<Reading> {
         let mut random = seeded(seed, "variants");
-        let others = (1..knob("A_VAR", 5.0) as usize).map(|_| Variant::random(knob("A_STR", 0.5).into(), &mut random));
+        let others = (1..VARIANTS).map(|_| Variant::random(STRAYING, &mut random));
         let variants = Vec::from_iter([Variant::PLAIN].into_iter().chain(others));
         let read = |activity: &mut Activity, sample: &&Sample| {
             let script = Script::of(&sample.ink);

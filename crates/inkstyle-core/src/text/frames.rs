@@ -1,10 +1,11 @@
 //! Text as a network sees it: frames at even steps along the ink. Timing plays no part, so every tablet looks the same.
 
 use rand::RngExt;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::lines::{Run, strokes_in_lines, with_marks_in_place};
 use crate::base::{Random, normal};
-use crate::ink::geometry::{Point, between, distances_along, resample};
+use crate::ink::geometry::{Point, between, blurred, distances_along, resample};
 use crate::ink::{Bounds, Recording};
 use crate::nn::Frames;
 
@@ -12,6 +13,8 @@ pub(super) const CHANNELS: usize = 20;
 /// The ink in a frame, in writing sizes: about a seventh of a letter.
 const FRAME: f64 = 0.45;
 const STEPS_A_FRAME: usize = 3;
+/// In writing sizes, the steps of a path that is to be blurred.
+const HASTE_STEP: f64 = 0.12;
 /// The frames to each side over which the middle of the line, and of the letter, is taken.
 const REACH: [usize; 2] = [24, 5];
 /// About 3,000 letters; more is cut off, so that one scribble cannot fill the memory.
@@ -38,10 +41,19 @@ pub(super) struct Variant {
     linear: [[f64; 2]; 2],
     /// For x and y: the amplitude, the frequencies along x and y, and the phase of a wave.
     waves: [[f64; 4]; 2],
+    /// The steps to each side over which the path is averaged, as a hurried hand does.
+    haste: usize,
+    /// How far each stroke strays from its place, and the seed of their directions.
+    straying: (f64, u64),
+}
+
+fn knob(name: &str, usual: f64) -> f64 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(usual)
 }
 
 impl Variant {
-    pub const PLAIN: Self = Self { linear: [[1.0, 0.0], [0.0, 1.0]], waves: [[0.0; 4]; 2] };
+    pub const PLAIN: Self =
+        Self { linear: [[1.0, 0.0], [0.0, 1.0]], waves: [[0.0; 4]; 2], haste: 0, straying: (0.0, 0) };
 
     pub fn random(strength: f64, random: &mut Random) -> Self {
         let [size, width, slant, tilt] =
@@ -54,7 +66,33 @@ impl Variant {
                 random.random_range(0.0..6.3),
             ]
         };
-        Self { linear: [[(size + width).exp(), slant], [tilt, size.exp()]], waves: [wave(), wave()] }
+        Self { linear: [[(size + width).exp(), slant], [tilt, size.exp()]], waves: [wave(), wave()], ..Self::PLAIN }
+    }
+
+    /// The same by a less careful hand.
+    pub fn hurried(self, random: &mut Random) -> Self {
+        let haste =
+            random.random_range(0..=2 * knob("V_HASTE", 3.0) as usize).saturating_sub(knob("V_HASTE", 3.0) as usize);
+        Self { haste, straying: (random.random_range(0.0..knob("V_JIT", 0.2)), random.random()), ..self }
+    }
+
+    /// A run's points, each with its index in the recorded stroke.
+    fn points(&self, run: &Run) -> Vec<[f64; 3]> {
+        let (reach, seed) = self.straying;
+        let phases =
+            xxh3_64_with_seed(&run.stroke.to_le_bytes(), seed).to_le_bytes().map(|byte| f64::from(byte as i8) / 128.0);
+        let shift = [phases[0], phases[1]].map(|phase| phase * reach * if run.is_mark { 3.0 } else { 1.0 });
+        let numbered = |(&point, at): (&Point, usize)| {
+            let [x, y] = self.apply(point);
+            [x + shift[0], y + shift[1], at as f64]
+        };
+        let points = Vec::from_iter(run.points.iter().zip(run.first..).map(numbered));
+        if self.haste == 0 {
+            return points;
+        }
+        let along = distances_along(&run.points);
+        let steps = (along[along.len() - 1] / HASTE_STEP).ceil().clamp(1.0, MOST_FRAMES as f64) as usize;
+        blurred(&Vec::from_iter(resample(&points, &along, steps)), self.haste)
     }
 
     fn apply(&self, [x, y]: Point) -> Point {
@@ -85,13 +123,14 @@ impl Script {
         let (mut frames, mut places, mut centres) = (Vec::<[f32; CHANNELS]>::new(), Vec::new(), Vec::new());
         let (mut pen, mut line, mut right) = (None, usize::MAX, 0.0);
         for (number, run) in self.0.iter().enumerate() {
-            let points = Vec::from_iter(run.points.iter().map(|&point| variant.apply(point)));
+            let numbered = variant.points(run);
+            let points = Vec::from_iter(numbered.iter().map(|&[x, y, _]| [x, y]));
             let (along, bounds) = (distances_along(&points), Bounds::of(points.iter().copied()));
             let count = ((along[along.len() - 1] / FRAME).round() as usize).max(1);
             if frames.len() + count > MOST_FRAMES {
                 break;
             }
-            let numbered = Vec::from_iter(points.iter().zip(run.first..).map(|(&[x, y], at)| [x, y, at as f64]));
+
             let even = Vec::from_iter(resample(&numbered, &along, count * STEPS_A_FRAME));
             let starts_line = !run.is_mark && std::mem::replace(&mut line, run.line) != run.line;
             if starts_line {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Letter;
 use super::lines::{Run, length, strokes_in_lines};
 use crate::base::grouped;
-use crate::ink::{Bounds, Kind, LetterPlace, Sample, Span};
+use crate::ink::{Bounds, Ink, Kind, LetterPlace, Sample, Span};
 
 /// In writing sizes: a gap between words, and the height from which a stroke is a drawing.
 const SPACE: f64 = 0.6;
@@ -67,10 +67,9 @@ pub fn pieces(text: &Sample, letters: Option<&[Letter]>, piece: Piece) -> [Vec<S
     let (labelled, drawings) = match letters {
         Some(letters) => (by_letters(letters, &runs, piece), Vec::new()),
         None => {
-            let (drawn, written): (Vec<&Run>, _) =
-                runs.iter().partition(|run| Bounds::of(run.points.iter().copied()).height() > DRAWING);
-            let lines = grouped(written.into_iter().map(|run| (run.line, run))).into_values();
-            let groups = lines.flat_map(|line| if piece == Piece::Words { by_gaps(line) } else { vec![line] });
+            let (lines, drawn) = lines_and_drawings(&runs);
+            let groups =
+                lines.into_iter().flat_map(|line| if piece == Piece::Words { by_gaps(line) } else { vec![line] });
             (
                 groups.map(|group| (whole(&group), None)).collect(),
                 drawn.chunks(1).map(|run| (whole(run), None)).collect(),
@@ -91,6 +90,22 @@ pub fn pieces(text: &Sample, letters: Option<&[Letter]>, piece: Piece) -> [Vec<S
         };
         groups.into_iter().zip(1..).filter_map(sample).collect()
     })
+}
+
+fn lines_and_drawings(runs: &[Run]) -> (Vec<Vec<&Run>>, Vec<&Run>) {
+    let (drawn, written): (_, Vec<&Run>) =
+        runs.iter().partition(|run| Bounds::of(run.points.iter().copied()).height() > DRAWING);
+    (grouped(written.into_iter().map(|run| (run.line, run))).into_values().collect(), drawn)
+}
+
+/// For each line and each of its words, the numbers of their strokes. Drawings are left out.
+pub(crate) fn words_in_lines(ink: &Ink) -> Vec<Vec<Vec<usize>>> {
+    let numbers = |word: Vec<&Run>| word.iter().map(|run| run.stroke).collect();
+    lines_and_drawings(&strokes_in_lines(ink))
+        .0
+        .into_iter()
+        .map(|line| by_gaps(line).into_iter().map(numbers).collect())
+        .collect()
 }
 
 fn by_letters(letters: &[Letter], runs: &[Run], piece: Piece) -> Vec<(Vec<Span>, Option<Arc<str>>)> {

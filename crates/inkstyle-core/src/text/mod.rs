@@ -7,6 +7,7 @@ mod decoding;
 mod forms;
 mod frames;
 mod language;
+mod latin;
 mod letters;
 mod lexicon;
 mod lines;
@@ -19,8 +20,8 @@ mod tuning;
 
 pub use cutter::{Cut, Cutter, Letter, Uncut};
 pub(crate) use forms::{forms, joins};
-pub(crate) use letters::owner;
 pub use letters::{Piece, pieces};
+pub(crate) use letters::{owner, words_in_lines};
 pub use lexicon::Lexicon;
 pub use reader::{Reader, Reading, ReadingChoices, TextCandidate};
 pub use signs::edit_distance;

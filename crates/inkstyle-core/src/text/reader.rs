@@ -28,7 +28,7 @@ pub struct Reader {
     /// Sorted; accents are signs of their own.
     pub(super) alphabet: Vec<char>,
     pub(super) method: Method,
-    /// The distinct training labels, from which the language model is made.
+    /// The training labels, from which the language model is made.
     pub(super) texts: Arc<[Vec<u16>]>,
     pub(super) balance: Balance,
     pub(super) calibration: Calibration,

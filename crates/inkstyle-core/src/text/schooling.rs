@@ -43,7 +43,7 @@ impl Lessons for School<'_> {
                 let places = word.script.add_to(input, &Variant::random(0.8, random), 0);
                 return Lesson { places, letters: self.cutter.wanted(&word.signs), shares: None };
             }
-            let Spelt { label, ink, owners } = spelling::phrase(random);
+            let Spelt { label, ink, owners } = spelling::phrase(spelling::label(random), random);
             let places = Script::of(&ink).add_to(input, &Variant::random(1.0, random), 0);
             // Sign by sign, since a backslash here is a sign of its own and escapes nothing.
             let signs = label.char_indices().flat_map(|(at, _)| signs(&label[at..=at]));

@@ -29,6 +29,8 @@ const FRAMES_A_ROOT: f32 = 36_000.0;
 const MOST_PASSES: f32 = 120.0;
 /// Training stops this often to try the held-out writers.
 const CHECKS: usize = 10;
+/// A label counts for the language as often as it occurs, up to this.
+const MOST_REPEATS: usize = 100;
 /// One writer in so many is held out.
 const HELD_OUT: usize = 20;
 
@@ -67,7 +69,7 @@ impl<'a> Lessons for Examples<'a> {
         let strength = f64::from((4.0 * (1.0 - done)).clamp(0.5, 1.0));
         let show = |&sample: &usize| {
             let (script, signs) = &self.examples[sample];
-            script.add_to(input, &Variant::random(strength, random), MARGIN);
+            script.add_to(input, &Variant::random(strength, random).hurried(random), MARGIN);
             signs.as_slice()
         };
         samples.iter().map(show).collect()
@@ -183,9 +185,14 @@ impl Reader {
     }
 
     pub(super) fn knowing_labels<'a>(self, labels: impl Iterator<Item = &'a str>) -> Self {
-        let texts =
-            BTreeSet::from_iter(labels.filter_map(|label| self.numbers(label)).chain(self.texts.iter().cloned()));
-        Self { texts: texts.into_iter().collect(), derived: Default::default(), ..self }
+        let mut texts =
+            Vec::from_iter(labels.filter_map(|label| self.numbers(label)).chain(self.texts.iter().cloned()));
+        texts.sort_unstable();
+        Self {
+            texts: texts.chunk_by(|a, b| a == b).flat_map(|same| same.iter().take(MOST_REPEATS)).cloned().collect(),
+            derived: Default::default(),
+            ..self
+        }
     }
 
     /// `None` if the label has a sign that the alphabet lacks, or the ink is more than a line.

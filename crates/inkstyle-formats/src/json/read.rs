@@ -24,6 +24,7 @@ struct Line<'a> {
     session: Option<Text<'a>>,
     task: Option<Text<'a>>,
     time_unit: Option<Text<'a>>,
+    once: Option<&'a RawValue>,
     rate: Option<f64>,
     resolution: Option<[f64; 2]>,
     attributes: Option<&'a RawValue>,
@@ -138,6 +139,7 @@ fn draft<'a>(
     sample.writer = name(line.writer).unwrap_or_default();
     [sample.label, sample.session, sample.task] = [line.label, line.session, line.task].map(&mut name);
     (sample.ink.rate, sample.ink.resolution) = (line.rate, line.resolution);
+    draft.counts_once = line.once.is_some_and(|value| value.get() == "true");
     draft.kind = line.kind.map(|Text(name)| kind::named(&name)).transpose()?;
     if let Some(raw) = line.attributes.map(RawValue::get) {
         if !known.contains_key(raw) {

@@ -1,6 +1,6 @@
 // The address names the open view and the colouring, as in #writer=ann&colour=sex.
 
-import { atlas } from "./dom.js";
+import { atlas } from "./data.js";
 
 /** @param {string} hash */
 export function fieldsOf(hash = location.hash) {

@@ -1,7 +1,8 @@
 // Choosing prototypes by hand from the four clusterings' candidates.
 
 import { download, recalled, remember } from "../browser.js";
-import { atlas, button, counted, html } from "./dom.js";
+import { button, counted, html } from "../dom.js";
+import { atlas } from "./data.js";
 import { glyph, strokesOf } from "./ink.js";
 
 const { classes, prototypes } = atlas.characters ?? { classes: [], prototypes: [] };

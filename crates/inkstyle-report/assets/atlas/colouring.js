@@ -1,7 +1,8 @@
 // The writers' dots on the maps and in the tree: their colours and key, and which are chosen.
 
 import { download } from "../browser.js";
-import { atlas, button, html, svg } from "./dom.js";
+import { button, html, svg } from "../dom.js";
+import { atlas } from "./data.js";
 
 const UNKNOWN = "#ccc";
 const OTHER = "#777";
@@ -65,8 +66,13 @@ function asFile(figure) {
   return new XMLSerializer().serializeToString(copy);
 }
 
-/** Gives each figure that can be coloured a button that saves it as it looks. */
+/** Gives each figure of groups, and each that can be coloured, a button that saves it as it looks. */
 export function offerToSave() {
+  for (const card of document.querySelectorAll("#groups .card")) {
+    const figure = card.querySelector("svg") ?? card;
+    const save = () => download(`${figure.getAttribute("aria-label")?.replace(/\W+/g, "-")}.svg`, [new XMLSerializer().serializeToString(figure)], "image/svg+xml");
+    card.append(html("div", { class: "save" }, button("Save as SVG", save)));
+  }
   for (const legend of document.querySelectorAll(".legend")) {
     const figure = legend.parentElement?.querySelector("svg[aria-label]");
     const name = legend.closest("[id]")?.id;

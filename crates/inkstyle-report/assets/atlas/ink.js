@@ -1,7 +1,8 @@
 // Ink and small maps, from the path data in the page.
 
 import { prototypeAddress, writerAddress } from "./address.js";
-import { atlas, html, percent, svg } from "./dom.js";
+import { drawn, html, percent, svg } from "../dom.js";
+import { atlas } from "./data.js";
 
 const NUMBERED_STROKES = 6;
 const MS_A_UNIT = 7;
@@ -39,16 +40,6 @@ export function replay(within) {
       delay += length * MS_A_UNIT + MS_IN_THE_AIR;
     }
   }
-}
-
-/**
- * A figure that inkstyle drew; it holds none of the user's text.
- * @param {string} markup
- */
-export function drawn(markup) {
-  const holder = html("template", {});
-  holder.innerHTML = markup;
-  return holder.content;
 }
 
 /** @param {number} number */

@@ -3,7 +3,8 @@
 import { fieldsOf, goTo } from "./address.js";
 import { chooseClass, startChooser } from "./choosing.js";
 import { colourBy, offerToSave, outline } from "./colouring.js";
-import { atlas, button, html } from "./dom.js";
+import { button, html } from "../dom.js";
+import { atlas } from "./data.js";
 import { startPad } from "./pad.js";
 import { searchView } from "./search.js";
 import { deadLinkView, idleView, viewOf } from "./views.js";
@@ -109,7 +110,7 @@ colourChoice?.addEventListener("change", () => {
 const chooser = document.getElementById("chooser");
 if (chooser) startChooser(chooser);
 const served = document.querySelector('meta[name="inkstyle-pad"]');
-if (served) startPad(served.getAttribute("content") === "recognizer");
+if (served) startPad(served.getAttribute("content") === "embedded");
 offerToSave();
 document.querySelectorAll("#panel, #choose, .bar [hidden]").forEach((element) => element.removeAttribute("hidden"));
 document.body.classList.add("explorable");

@@ -1,7 +1,8 @@
 // Finding a writer, a class or a style by a part of its name.
 
 import { classAddress, prototypeAddress } from "./address.js";
-import { atlas, firstFew, html, part } from "./dom.js";
+import { firstFew, html, part } from "../dom.js";
+import { atlas } from "./data.js";
 import { writerLink } from "./ink.js";
 
 /** Letters with a stroke have no decomposition. @type {Record<string, string>} */

@@ -7,12 +7,24 @@ export type Glyph = string;
 export interface Atlas {
   colours: string[];
   ramp: string[];
-  writers: { id: string; short: string; joined: number | null; counts: [number, number]; attributes: Record<string, string> | null }[];
+  writers: { id: string; short: string; joined: number | null; movements: Movement[]; counts: [number, number]; attributes: Record<string, string> | null }[];
   traits: { name: string; values: string[]; of_writer: (number | null)[] }[];
+  /** The speed and the pressure at the ramp's last step. */
+  scales: { speed: number | null; pressure: number | null; unit: string };
   maps: Record<Basis, WriterMap | null>;
   characters: { classes: Class[]; prototypes: Prototype[]; hands: (CharacterHand | null)[] } | null;
   /** `strokes` holds a figure for each cell of the alphabet; `parts` has a cell, a prototype that it is part of, and how often. */
   text: { strokes: string[]; columns: number; parts: [number, number, number][]; hands: (TextHand | null)[] } | null;
+}
+
+/** Times are in hundredths of a second. */
+export interface Movement {
+  name: string;
+  size: [number, number];
+  /** Whether it is on paper, and five numbers a point: the changes in x, y and time, and the ramp's steps for speed and pressure, or -1. */
+  runs: [boolean, number[]][];
+  /** Each one's x, y, start and duration. */
+  pauses: [number, number, number, number][];
 }
 
 export interface WriterMap {

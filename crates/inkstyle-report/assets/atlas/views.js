@@ -1,11 +1,13 @@
 // What the panel shows of a writer, a prototype, a class, a cell or a cluster.
 
 import { classAddress, clusterAddress, rowAndColumn, writerAddress } from "./address.js";
-import { atlas, button, counted, firstFew, html, part, percent } from "./dom.js";
-import { drawn, glyph, prototypeTile, replay, smallMap, strokeTile, whereOn, writerLink } from "./ink.js";
+import { button, counted, drawn, firstFew, html, part, percent } from "../dom.js";
+import { atlas } from "./data.js";
+import { glyph, prototypeTile, replay, smallMap, strokeTile, whereOn, writerLink } from "./ink.js";
+import { movementPlayer } from "./movement.js";
 
 /** @typedef {import("./types").Basis} Basis */
-/** @typedef {{ title: string, body: import("./dom.js").Child[], writers: number[] }} View */
+/** @typedef {{ title: string, body: import("../dom.js").Child[], writers: number[] }} View */
 
 /** @type {Basis[]} */
 export const BASES = ["characters", "text"];
@@ -65,7 +67,7 @@ function inTree(writer) {
  * @returns {View}
  */
 function writerView(writer) {
-  const { id, counts, attributes, joined } = atlas.writers[writer];
+  const { id, counts, attributes, joined, movements } = atlas.writers[writer];
   const [characters, text] = [atlas.characters?.hands[writer], atlas.text?.hands[writer]];
   const amounts = [counts[0] > 0 && counted(counts[0], "character"), counts[1] > 0 && counted(counts[1], "text sample"), joined !== null && `joins ${percent(joined)} of their letters`];
   const facts = [...amounts.filter(Boolean), ...Object.entries(attributes ?? {}).map(([name, value]) => `${name}: ${value}`)];
@@ -77,6 +79,7 @@ function writerView(writer) {
   });
   const body = [
     soft(facts.join(" · ")),
+    part("Their movement", movements.map(movementPlayer), ""),
     ...places,
     part("Rarest habits, with the share of writers who have them", (characters?.habits ?? []).slice(0, 10).map(([number]) => prototypeTile(number))),
     part("Their alphabet", firstFew(characters?.alphabet ?? [], letterTile, 70)),
@@ -192,7 +195,7 @@ function resident(basis, writer, markers) {
  * @param {string} title
  * @param {(place: { unit: number, cluster: number }) => boolean} isHere
  * @param {number[]} markers
- * @param {import("./dom.js").Child[]} about
+ * @param {import("../dom.js").Child[]} about
  * @returns {View | undefined}
  */
 function regionView(basis, title, isHere, markers, about) {

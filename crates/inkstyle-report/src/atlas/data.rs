@@ -4,11 +4,13 @@
 use std::sync::Arc;
 
 use inkstyle_core::allographs::{self, Algorithm, Correlation, Example};
+use inkstyle_core::base::grouped;
 use inkstyle_core::ink::{Attributes, Shape};
 use inkstyle_core::study::{self, CharacterStudy, Marker, Study, TextStudy, Trait};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::replays::{Movement, Scales};
 use crate::draw::{Glyph, Ramp, category, handwriting, polylines};
 use crate::figures::names::ShortIds;
 use crate::figures::sheet::Sheet;
@@ -32,6 +34,7 @@ pub(super) struct Atlas<'a> {
     ramp: Vec<String>,
     writers: Vec<Writer<'a>>,
     traits: &'a [Trait],
+    scales: Scales,
     maps: Maps,
     characters: Option<Characters<'a>>,
     text: Option<Text<'a>>,
@@ -42,6 +45,7 @@ struct Writer<'a> {
     id: &'a Arc<str>,
     short: String,
     joined: Option<f64>,
+    movements: Vec<Movement>,
     counts: &'a [usize; 2],
     attributes: Option<&'a Attributes>,
 }
@@ -55,8 +59,11 @@ struct Maps {
 impl<'a> Atlas<'a> {
     pub fn of(study: &'a Study) -> Self {
         let ids = ShortIds::of(&study.census.writers);
+        let (scales, replays) =
+            (Scales::of(&study.replays), grouped(study.replays.iter().map(|replay| (&replay.writer, replay))));
         let writer = |(id, counts): (&'a Arc<str>, _)| Writer {
             id,
+            movements: replays.get(id).into_iter().flatten().map(|replay| Movement::of(replay, &scales)).collect(),
             short: ids.clipped(id, SHORT_ID),
             joined: study.letters.as_ref().and_then(|letters| letters.of(id)?.joined()).map(rounded),
             counts,
@@ -71,6 +78,7 @@ impl<'a> Atlas<'a> {
             ramp: (0..Ramp::STEPS).map(Ramp::colour).collect(),
             writers: study.census.writers.iter().zip(&study.census.counts).map(writer).collect(),
             traits: &study.traits,
+            scales,
             maps: Maps { characters: characters.and_then(by_characters), text: text.and_then(by_text) },
             characters: characters.map(|part| Characters::of(study, part)),
             text: text.map(|part| Text::of(study, part)),

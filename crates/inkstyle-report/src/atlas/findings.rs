@@ -33,11 +33,7 @@ fn caution(lead: impl Into<String>, detail: impl Into<String>) -> Finding {
 pub fn about_style(study: &Study) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Some(comparison) = &study.comparison {
-        let surest = comparison
-            .clear()
-            .into_iter()
-            .take(3)
-            .map(|found| super::groups::sentence(found, &comparison.question.groups));
+        let surest = comparison.clear().into_iter().take(3).map(|found| super::groups::sentence(found, comparison));
         findings.push(finding(super::groups::scope(comparison), Vec::from_iter(surest).join(" ")));
     }
     let of_map = |map: &WriterMap, number: usize, by: &str| {

@@ -2,57 +2,59 @@
 
 use askama::Template;
 use inkstyle_core::base::counted;
-use inkstyle_core::measures::{Difference, GroupComparison, MEASURES, Scale};
+use inkstyle_core::measures::{Difference, GroupComparison, Scale};
+use inkstyle_core::study::Study;
 
 use super::listed;
 use crate::draw::Svg;
-use crate::figures::groups::{dots, forest, rounded};
+use crate::figures::groups::{dots, forest, rounded, typical_ink, unit};
 
-/// The differences that get a sentence, and those that get a figure.
-const SHOWN: [usize; 2] = [12, 6];
+/// The differences that get a sentence, and those that get a figure: for the groups that were asked about, and for others.
+const SHOWN: [[usize; 2]; 2] = [[12, 6], [3, 3]];
 
 #[derive(Template)]
 #[template(path = "atlas/groups.html")]
 pub(super) struct GroupSection<'a> {
-    comparison: &'a GroupComparison,
+    asked: Option<&'a GroupComparison>,
+    parts: Vec<Part>,
+    forest: Option<Svg>,
+    ink: Option<Svg>,
+}
+
+/// One attribute's.
+struct Part {
     scope: String,
     sentences: Vec<String>,
-    forest: Option<Svg>,
-    dots: Vec<(Svg, String)>,
+    dots: Vec<Svg>,
+    notes: Vec<String>,
 }
 
 impl<'a> GroupSection<'a> {
-    pub fn new(comparison: &'a GroupComparison) -> Self {
-        let (mut clear, name) = (comparison.clear(), &comparison.question.groups);
-        clear.truncate(SHOWN[0]);
-        let size = |found: &Difference| if found.scale == Scale::Ratio { found.estimate.ln().abs() } else { 0.0 };
-        clear.sort_by(|a, b| size(b).total_cmp(&size(a)));
-        let figure = |found: &&Difference| {
-            (dots(found, name), format!("{}{}{}", found.words, in_brackets(unit(found)), in_task(found)))
+    pub fn of(study: &'a Study) -> Option<Self> {
+        let asked = study.comparison.as_ref();
+        let [sentences, figures] = SHOWN[usize::from(asked.is_none())];
+        let part = |comparison: &GroupComparison| {
+            let shown = largest(comparison, sentences);
+            let notes = comparison.notes.iter().filter(|_| asked.is_none() && !shown.is_empty());
+            Part {
+                scope: scope(comparison),
+                sentences: shown.iter().map(|found| sentence(found, comparison)).collect(),
+                dots: shown.iter().take(figures).map(|found| dots(found, comparison)).collect(),
+                notes: notes.map(ToString::to_string).collect(),
+            }
         };
-        Self {
-            comparison,
-            scope: scope(comparison),
-            sentences: clear.iter().map(|found| sentence(found, name)).collect(),
-            forest: forest(comparison),
-            dots: clear.iter().take(SHOWN[1]).map(figure).collect(),
-        }
+        let parts = Vec::from_iter(asked.into_iter().chain(&study.by_attribute).map(part));
+        (!parts.is_empty()).then(|| Self { asked, parts, forest: asked.and_then(forest), ink: typical_ink(study) })
     }
 }
 
-fn unit(found: &Difference) -> &'static str {
-    MEASURES
-        .iter()
-        .find(|measure| measure.name == found.measure)
-        .map_or("", |measure| if measure.unit.starts_with('L') || measure.unit == "tablet" { "" } else { measure.unit })
-}
-
-fn in_brackets(unit: &str) -> String {
-    if unit.is_empty() { String::new() } else { format!(" ({unit})") }
-}
-
-fn in_task(found: &Difference) -> String {
-    found.task.as_ref().map_or(String::new(), |task| format!(" in task {task}"))
+/// The surest of the clear differences, with the largest ratio first.
+fn largest(comparison: &GroupComparison, count: usize) -> Vec<&Difference> {
+    let mut clear = comparison.clear();
+    clear.truncate(count);
+    let size = |found: &Difference| if found.scale == Scale::Ratio { found.estimate.ln().abs() } else { 0.0 };
+    clear.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    clear
 }
 
 /// What was compared, and how much of it differs.
@@ -68,28 +70,32 @@ pub(super) fn scope(comparison: &GroupComparison) -> String {
     }
 }
 
-pub(super) fn sentence(found: &Difference, attribute: &str) -> String {
+pub(super) fn sentence(found: &Difference, comparison: &GroupComparison) -> String {
     let (size, interval, is_more) = match found.scale {
-        Scale::Ratio => (
-            format!("{:.0}%", 100.0 * (found.estimate - 1.0).abs()),
-            found.interval.map(|ratio| format!("{:+.0}%", 100.0 * (ratio - 1.0))),
-            found.estimate > 1.0,
-        ),
+        Scale::Ratio => {
+            let decimals = usize::from((found.estimate - 1.0).abs() < 0.03);
+            (
+                format!("{:.decimals$}%", 100.0 * (found.estimate - 1.0).abs()),
+                found.interval.map(|ratio| format!("{:+.decimals$}%", 100.0 * (ratio - 1.0))),
+                found.estimate > 1.0,
+            )
+        }
         Scale::Difference => (
             format!("{} {}", rounded(found.estimate.abs()), unit(found)),
             found.interval.map(rounded),
             found.estimate > 0.0,
         ),
     };
-    let whom = found.groups.as_ref().map_or(format!("with one more of {attribute}"), |[group, against]| {
-        format!("for {attribute} {group} than for {against}")
+    let attribute = &comparison.question.groups;
+    let whom = found.groups.as_ref().map_or(format!("for each unit of {attribute}"), |[group, against]| {
+        format!("where {attribute} is {group} than where it is {against}")
     });
-    let (way, [low, high]) = (if is_more { "greater" } else { "less" }, interval);
-    format!(
-        "The {}{} is {} {way} {whom} (95% interval {low} to {high}; {}).",
-        found.words,
-        in_task(found),
-        size.trim(),
-        counted(found.writers, "writer")
-    )
+    let task = found
+        .task
+        .as_ref()
+        .filter(|_| comparison.has_several_tasks)
+        .map_or(String::new(), |task| format!(" in task {task}"));
+    let (way, [low, high], writers) =
+        (if is_more { "greater" } else { "less" }, interval, counted(found.writers, "writer"));
+    format!("The {}{task} is {} {way} {whom} (95% interval {low} to {high}; {writers}).", found.words, size.trim())
 }

@@ -4,6 +4,7 @@ mod data;
 pub mod findings;
 mod groups;
 mod methods;
+mod replays;
 mod sections;
 
 use std::borrow::Borrow;
@@ -12,14 +13,19 @@ use askama::Template;
 use inkstyle_core::study::{Structure, Study};
 
 use self::sections::{CharacterSection, MapSection, TextSection};
-use crate::script::{BROWSER, joined};
+use crate::script::{self, BROWSER, DOM, SHELF, SURFACE};
 
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 15] = [
     BROWSER,
-    include_str!("../../assets/atlas/dom.js"),
+    DOM,
+    SHELF,
+    SURFACE,
+    include_str!("../../assets/pad/pad.js"),
+    include_str!("../../assets/atlas/data.js"),
     include_str!("../../assets/atlas/address.js"),
     include_str!("../../assets/atlas/ink.js"),
     include_str!("../../assets/atlas/search.js"),
+    include_str!("../../assets/atlas/movement.js"),
     include_str!("../../assets/atlas/views.js"),
     include_str!("../../assets/atlas/colouring.js"),
     include_str!("../../assets/atlas/choosing.js"),
@@ -56,20 +62,20 @@ pub fn page(study: &Study) -> String {
     let page = Page {
         study,
         findings: findings::about_style(study).into_iter().chain(findings::about_the_data(study)).collect(),
-        groups: study.comparison.as_ref().map(groups::GroupSection::new),
+        groups: groups::GroupSection::of(study),
         characters: study.characters.as_ref().map(|part| CharacterSection::new(study, part)),
         text: study.text.as_ref().map(|part| TextSection::new(study, part)),
         methods: methods::paragraph(study),
-        // No `<` is left to end the script element.
-        data: serde_json::to_string(&data::Atlas::of(study)).unwrap_or_default().replace('<', "\\u003c"),
-        script: joined(&MODULES),
+        data: script::data(&data::Atlas::of(study)),
+        script: script::joined(&MODULES),
     };
     page.to_string()
 }
 
 /// A report marked so that its writing pad starts. The pad's code is the report's own, so the two always fit.
-pub fn with_pad(report: &str, recognizer: bool) -> String {
-    let content = if recognizer { "recognizer" } else { "" };
+/// An `embedded` report asks the page that shows it, and any other its server.
+pub fn with_pad(report: &str, embedded: bool) -> String {
+    let content = if embedded { "embedded" } else { "recognizer" };
     report.replacen("<title>", &format!(r#"<meta name="inkstyle-pad" content="{content}"><title>"#), 1)
 }
 

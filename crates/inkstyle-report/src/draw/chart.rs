@@ -73,7 +73,7 @@ impl Axis {
 impl Chart {
     /// Draws the chart.
     pub fn figure(&self, [width, height]: [f64; 2], title: &str) -> Svg {
-        let points = || self.series.iter().flat_map(|series| &series.points);
+        let points = || self.series.iter().flat_map(|series| &series.points).chain(&self.marks);
         let ends = self
             .series
             .iter()

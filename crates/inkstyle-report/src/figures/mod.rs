@@ -41,9 +41,8 @@ pub fn all(study: &Study) -> Vec<(&'static str, Svg)> {
     }
     if let Some(comparison) = &study.comparison {
         figures.extend(groups::forest(comparison).map(|figure| ("group-ratios", figure)));
-        figures.extend(
-            comparison.clear().first().map(|found| ("group-dots", groups::dots(found, &comparison.question.groups))),
-        );
+        figures.extend(comparison.clear().first().map(|found| ("group-dots", groups::dots(found, comparison))));
+        figures.extend(groups::typical_ink(study).map(|figure| ("group-ink", figure)));
     }
     for (_, figure) in &mut figures {
         figure.raw(markers());

@@ -2,9 +2,6 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
-/** @type {import("./types").Atlas} */
-export const atlas = JSON.parse(document.getElementById("data")?.textContent ?? "");
-
 /**
  * @template {Element} E
  * @param {E} element
@@ -84,4 +81,12 @@ export function firstFew(items, show, few) {
   return [...shown, more];
 }
 
-
+/**
+ * A figure that inkstyle drew; it holds none of the user's text.
+ * @param {string} markup
+ */
+export function drawn(markup) {
+  const holder = html("template", {});
+  holder.innerHTML = markup;
+  return holder.content;
+}
