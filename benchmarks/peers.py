@@ -1,4 +1,4 @@
-"""inkstyle beside dtaidistance, aeon and XPySom, on the same work and the same cores."""
+"""inkstyle beside dtaidistance, aeon, XPySom and handwriting-features, on the same work and the same cores."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from aeon.distances import dtw_pairwise_distance
 from dtaidistance import dtw_ndim
+from handwriting_features import HandwritingFeatures
 from numpy.typing import NDArray
 from xpysom import XPySom
 
@@ -106,3 +107,31 @@ def som(_: Path) -> None:
             cost = function(partial(ours.fit, np.where(missing, np.float32("nan"), data)))
             error = "" if missing.any() else f"; quantisation error {ours.quantization_error_:.3f}"
             row(f"`Som`, {name}, {schedule}", cost, f"**{theirs.seconds / cost.seconds:.1f} x** faster{error}")
+
+
+def their_measures(path: Path) -> None:
+    """The features that handwriting-features can compute for every page. Crossings, its slowest, are left out."""
+    features = HandwritingFeatures.from_svc(str(path), validate=False)
+    statistics = ["mean", "std", "cv_parametric", "median", "iqr", "cv_nonparametric", "quartile_1", "quartile_3"]
+    statistics += ["percentile_5", "percentile_95", "slope_of_linear_regression"]
+    for in_air in (False, True):
+        for name in ("velocity", "acceleration", "jerk"):
+            for axis in ("x", "y", "xy"):
+                getattr(features, name)(axis=axis, in_air=in_air, statistics=statistics)
+        for name in ("azimuth", "tilt", "stroke_length", "stroke_width", "stroke_height", "stroke_duration"):
+            getattr(features, name)(in_air=in_air, statistics=statistics)
+        for name in ("writing_length", "writing_width", "writing_height", "writing_duration"):
+            getattr(features, name)(in_air=in_air)
+    features.pressure(statistics=statistics)
+
+
+def measures(scratch: Path) -> None:
+    heading("Measures of 120 children's pages, files to table")
+    folder = real_data("dysgraphia")
+    row("`measure`", command("measure", folder, "-o", scratch / "usual.csv", "--force"))
+    ours = row("`measure --statistics`", command("measure", folder, "-o", scratch / "all.csv", "--statistics", "--force"))
+    pages = [path for path in sorted(folder.rglob("*.svc")) if path.stat().st_size > 1000]
+    some = pages[::20]
+    share = sum(path.stat().st_size for path in some) / sum(path.stat().st_size for path in pages)
+    theirs = Cost(function(lambda: list(map(their_measures, some))).seconds / share)
+    row("handwriting-features, a part of those", theirs, f"**{theirs.seconds / ours.seconds:.0f} x** ours; from 6 pages")

@@ -24,6 +24,7 @@ def bench(name: str, _: Path) -> None:
 PARTS: dict[str, Callable[[Path], None]] = {
     "dtw": peers.dtw,
     "map": peers.som,
+    "measures": peers.measures,
     "commands": interfaces.commands,
     "shapes": interfaces.shapes,
     "scale": interfaces.scale,

@@ -6,11 +6,15 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const INKSTYLE = resolve(process.env.INKSTYLE ?? "target/debug/inkstyle");
 export const folder = mkdtempSync(join(tmpdir(), "inkstyle-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+/** With FIREFOX set to its path, the tests drive a stock Firefox, which has no way to be given a pen. */
+export const onlyChromium = { skip: Boolean(process.env.FIREFOX) };
+const browser = await (process.env.FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  : chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] }));
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -32,13 +36,30 @@ export async function visit(address, use, options = {}) {
   const own = address.startsWith("http") ? new URL(address).origin : address.split("#")[0];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(own) || faults.push(request.url()));
+  page.on("request", (request) => [own, "blob:", "data:"].some((start) => request.url().startsWith(start)) || faults.push(request.url()));
   try {
     await page.goto(address);
-    await use(page);
+    await use(page, faults);
     assert.deepEqual(faults, []);
   } finally {
     await context.close();
+  }
+}
+
+export const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+
+/** Writes a synthetic sample on the surface with the mouse. */
+export async function write(page, { strokes }, within = page) {
+  await within.locator(".surface").scrollIntoViewIfNeeded();
+  const box = await within.locator(".surface").boundingBox();
+  const [left, top] = [0, 1].map((axis) => Math.min(...strokes.flat().map((point) => point[axis])));
+  for (const stroke of strokes) {
+    const points = stroke.filter((_, index) => index % 3 === 0 || index === stroke.length - 1);
+    for (const [index, [x, y]] of points.entries()) {
+      await page.mouse.move(box.x + 20 + (x - left) / 4, box.y + 20 + (y - top) / 4);
+      if (index === 0) await page.mouse.down();
+    }
+    await page.mouse.up();
   }
 }
 

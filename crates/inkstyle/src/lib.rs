@@ -62,6 +62,18 @@
 //! # Ok::<(), inkstyle::Error>(())
 //! ```
 //!
+//! # Reading words
+//!
+//! ```
+//! use inkstyle::text::{Reader, ReadingChoices};
+//! use inkstyle::{Saved, Silent, synthetic::Population};
+//!
+//! let corpus = Population { writers: 1, words: 1, samples_per_class: 0, ..Population::default() }.corpus();
+//! let readings = Reader::load("latin")?.transcribe(&corpus, &ReadingChoices::default(), &Silent)?;
+//! assert_eq!(Some(&*readings[0][0].label), corpus.samples[0].label.as_deref());
+//! # Ok::<(), inkstyle::Error>(())
+//! ```
+//!
 //! # Checking a corpus
 //!
 //! ```
