@@ -103,7 +103,7 @@ impl Workers for Cluster<'_> {
     fn run(&self, task: &Task, progress: &dyn Progress) -> Result<Outcome> {
         let shards: Vec<usize> =
             (0..self.plan.shards.len()).filter(|&at| self.plan.shards[at] == task.kind()).collect();
-        let arguments = (<&str>::from(task), packed(task)?, shards);
+        let arguments = (task.name(), packed(task)?, shards);
         let polls = Python::attach(|py| self.on_shards.call1(py, arguments)).map_err(|_| Error::Cancelled)?;
         loop {
             match Python::attach(|py| polls.call0(py)?.extract::<Option<Vec<Bytes>>>(py))

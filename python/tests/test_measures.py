@@ -1,5 +1,6 @@
 """The measures and the comparisons, against statsmodels and handwriting-features."""
 
+import csv
 import os
 from pathlib import Path
 
@@ -37,13 +38,17 @@ def test_estimates_intervals_and_p_values_are_those_of_statsmodels(groups, covar
 
 
 @pytest.mark.skipif("INKSTYLE_DATA" not in os.environ, reason="needs the real corpora")
-def test_measures_agree_with_handwriting_features_where_the_definitions_do():
+def test_measures_agree_with_handwriting_features_where_the_definitions_do(tmp_path):
     statistics = {"mean": "mean", "median": "median", "iqr": "iqr", "q1": "quartile_1", "p95": "percentile_95"}
     for path in sorted(Path(os.environ["INKSTYLE_DATA"], "parkinson").rglob("*.svc"))[::8]:
         [ours] = inkstyle.measure(inkstyle.read(path, kind="text", y_axis="down"), statistics=True).to_dict("records")
-        theirs = HandwritingFeatures.from_svc(str(path), validate=False)
+                # Their strokes leave out the last point of a file, so their copy ends with one more, in the air.
+        lines = path.read_text().strip().splitlines()
+        x, y, time, _, *angles, _ = lines[-1].split()
+        (tmp_path / path.name).write_text("\n".join([*lines, " ".join([x, y, time, "0", *angles, "0"])]))
+        theirs = HandwritingFeatures.from_svc(str(tmp_path / path.name), validate=False)
         assert ours["paper_time_s"] == pytest.approx(float(np.squeeze(theirs.writing_duration())) / 1000)
-        assert [ours["width"], ours["height"]] == pytest.approx([theirs.writing_width(), theirs.writing_height()])
+        assert [ours["width"], ours["height"]] == pytest.approx([*theirs.writing_width(), *theirs.writing_height()])
         for name, values, scale in [
             ("stroke_length", theirs.stroke_length, 1),
             ("stroke_width", theirs.stroke_width, 1),
@@ -57,3 +62,12 @@ def test_measures_agree_with_handwriting_features_where_the_definitions_do():
             assert [ours[f"{prefix}_{name}"] for prefix in statistics] == pytest.approx(expected, abs=1e-6), name
         # Theirs is not filtered.
         assert ours["mean_speed"] == pytest.approx(1000 * theirs.velocity(statistics=["mean"])[0], rel=0.2)
+
+
+def test_the_manual_lists_each_column_as_the_dictionary_does(corpus, tmp_path):
+    inkstyle.analyze(corpus).save(tmp_path / "out")
+    manual = (Path(__file__).parents[2] / "docs/measures-columns.md").read_text(encoding="utf-8")
+    with (tmp_path / "out/measures-dictionary.csv").open(encoding="utf-8-sig") as file:
+        _, *rows = csv.reader(file)
+    assert len(rows) > 50
+    assert [name for name, *cells in rows if " | ".join([f"`{name}`", *cells]) not in manual] == []

@@ -133,7 +133,7 @@ test("markup in names stays text", async () => {
 
 test("the figures show without JavaScript", () =>
   visit(report(), async (page) => {
-    assert.equal(await page.locator("figure .card:has(svg)").count(), 10);
+    assert.equal(await page.locator("figure .card:has(svg)").count(), 16);
     assert.ok(await page.locator("#map-characters svg").first().isVisible());
     assert.ok(!(await page.locator("#search").isVisible()));
   }, { javaScriptEnabled: false }));

@@ -36,7 +36,7 @@ impl Arguments {
             self.shuffle.then_some(context.seed),
         )?;
         Output::prepare(&self.output, FileKind::Sealed(Seal::Page("collect")), context.force)?
-            .write_bytes(plan.page().as_bytes())?;
+            .write_text(&plan.page())?;
         if context.json {
             return Ok(context.terminal.json_lines([serde_json::json!({"prompts": plan.prompts()})])?);
         }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::desk::Desk;
 
 fn names_no_writer(table: &str) -> bool {
-    ["a,b,r,writers,both,p_adjusted\n", "column,unit,"]
+    ["a,b,r,writers,both,p_adjusted\n", "column,unit,", "stroke,letter,"]
         .iter()
         .any(|header| table.trim_start_matches('\u{feff}').starts_with(header))
 }

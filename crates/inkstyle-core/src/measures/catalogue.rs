@@ -84,8 +84,8 @@ measures! {
     "speed_mean" "L/s" "speed" "Length over time on paper" DROTAR |f| f.strokes.lengths.sum() / f.timing.on_paper();
     "speed_sd" "L/s" "variation in speed" "The standard deviation of the filtered speed on paper" DROTAR |f| f.on_paper.derivatives[0][0].sd();
     "speed_max" "L/s" "peak speed" "The greatest filtered speed on paper" DROTAR |f| f.on_paper.derivatives[0][0].max();
-    "speed_x_mean" "L/s" "horizontal speed" "The mean of |dx/dt| on paper" DROTAR |f| f.on_paper.derivatives[0][1].mean();
-    "speed_y_mean" "L/s" "vertical speed" "The mean of |dy/dt| on paper" DROTAR |f| f.on_paper.derivatives[0][2].mean();
+    "speed_x_mean" "L/s" "horizontal speed" "The mean size of dx/dt on paper" DROTAR |f| f.on_paper.derivatives[0][1].mean();
+    "speed_y_mean" "L/s" "vertical speed" "The mean size of dy/dt on paper" DROTAR |f| f.on_paper.derivatives[0][2].mean();
     "acceleration_mean" "L/s²" "acceleration" "The mean magnitude of the second derivative on paper" DROTAR |f| f.on_paper.derivatives[1][0].mean();
     "acceleration_x_mean" "L/s²" "horizontal acceleration" "The same along x" DROTAR |f| f.on_paper.derivatives[1][1].mean();
     "acceleration_y_mean" "L/s²" "vertical acceleration" "The same along y" DROTAR |f| f.on_paper.derivatives[1][2].mean();

@@ -20,6 +20,7 @@ const KEPT: f64 = 0.8;
 /// The writers from whom a division is learnt; the others join the nearest cluster.
 const MOST_DIVIDED: usize = 300;
 const MOST_CLUSTERS: usize = 12;
+const FEWEST_IN_A_GROUP: usize = 3;
 /// Stabilities this close are as good as equal.
 const AS_STABLE: f64 = 0.03;
 
@@ -79,6 +80,11 @@ impl Structure {
 
     /// The verdict.
     pub fn grouping(&self) -> Grouping {
+        // A few odd writers stand apart steadily and cleanly too, but they are no group.
+        let second_largest = self.of_writer.iter().filter(|&&cluster| cluster == 1).count();
+        if second_largest < FEWEST_IN_A_GROUP.max(self.of_writer.len() / 20) {
+            return Grouping::Continuum;
+        }
         match (self.mean_stability(), self.continuum_p) {
             (Self::STABLE.., ..=0.05) => Grouping::Groups,
             (0.95.., ..=0.5) | (Self::STABLE.., ..=0.2) | (Self::RECURRING.., ..=0.05) => Grouping::Borderline,
@@ -212,4 +218,19 @@ fn best_overlaps(own: &[usize], other: &[usize], count: usize) -> Vec<f64> {
         shared.iter().zip(&sizes).map(|(shared, other)| shared / (size + other - shared)).fold(0.0, f64::max)
     };
     both.iter().map(best).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_odd_writers_are_no_group() {
+        let verdict = |apart: usize, writers: usize| {
+            let of_writer = Vec::from_iter((0..writers).map(|writer| usize::from(writer < apart)));
+            Structure { continuum_p: 0.02, ..Structure::unproven(of_writer, vec![1.0; 2]) }.grouping()
+        };
+        assert_eq!([verdict(2, 60), verdict(9, 200)], [Grouping::Continuum; 2]);
+        assert_eq!([verdict(3, 60), verdict(10, 200)], [Grouping::Groups; 2]);
+    }
 }

@@ -48,6 +48,14 @@ pub enum Task {
 }
 
 impl Task {
+    /// What a scheduler shows for it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::With(_, task) => task.name(),
+            _ => self.into(),
+        }
+    }
+
     /// The kind of ink that it works on.
     pub fn kind(&self) -> Kind {
         match self {

@@ -2,13 +2,11 @@
 
 use rand::RngExt;
 
-use super::forms::{ALL_FORMS, CLASSES, ClassForms, Form, Knot};
-use super::haste::change_corners;
+use super::forms::{CLASSES, Form, Knot};
 use super::pen;
 use crate::base::{Random, normal, seeded};
 use crate::ink::Stroke;
 use crate::ink::distortion::Warp;
-use crate::ink::geometry::blurred;
 
 /// Tablet units a millimetre.
 pub(super) const RESOLUTION: f64 = 50.0;
@@ -40,20 +38,15 @@ impl Hand {
         let mut school = seeded(seed, &format!("family {family}"));
         let mut random = seeded(seed, &format!("writer {writer}"));
         let joins = [1.0, 0.0, 0.55][family % 3];
-        let own_forms = |ClassForms { label, forms }: &ClassForms| {
+        let own_forms = |forms: &[Form]| {
             let suits = |form: &&Form| if form.cursive { joins > 0.0 } else { joins < 1.0 || !forms[0].cursive };
             let usual: Vec<&Form> = forms.iter().filter(suits).collect();
             let taught = usual[school.random_range(0..usual.len())];
-            let known = &ALL_FORMS[&char::from(label.as_bytes()[0])];
-            let first = if random.random_bool(LOYALTY) { taught } else { &known[random.random_range(0..known.len())] };
-            [first, usual[random.random_range(0..usual.len())]].map(|form| {
-                let mut own = varied(form, 0.3, &mut random);
-                own.strokes.iter_mut().for_each(|stroke| change_corners(stroke, &mut random));
-                own
-            })
+            let first = if random.random_bool(LOYALTY) { taught } else { &forms[random.random_range(0..forms.len())] };
+            [first, usual[random.random_range(0..usual.len())]].map(|form| varied(form, 0.3, &mut random))
         };
         Self {
-            forms: CLASSES.iter().map(own_forms).collect(),
+            forms: CLASSES.iter().map(|class| class.forms.as_slice()).map(own_forms).collect(),
             joins,
             slant: school.random_range(-0.05..0.35) + normal(&mut random, 0.09),
             width: (school.random_range(-0.15..0.15) + normal(&mut random, 0.1)).exp(),
@@ -106,7 +99,7 @@ impl Hand {
         strokes
             .iter()
             .chain(&waiting)
-            .map(|knots| Stroke::new(blurred(&pen::trace(knots, pace), 1).iter().map(on_tablet).collect()))
+            .map(|knots| Stroke::new(pen::trace(knots, pace).iter().map(on_tablet).collect()))
             .collect()
     }
 }

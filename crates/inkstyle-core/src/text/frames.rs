@@ -47,10 +47,6 @@ pub(super) struct Variant {
     straying: (f64, u64),
 }
 
-fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(usual)
-}
-
 impl Variant {
     pub const PLAIN: Self =
         Self { linear: [[1.0, 0.0], [0.0, 1.0]], waves: [[0.0; 4]; 2], haste: 0, straying: (0.0, 0) };
@@ -71,9 +67,8 @@ impl Variant {
 
     /// The same by a less careful hand.
     pub fn hurried(self, random: &mut Random) -> Self {
-        let haste =
-            random.random_range(0..=2 * knob("V_HASTE", 3.0) as usize).saturating_sub(knob("V_HASTE", 3.0) as usize);
-        Self { haste, straying: (random.random_range(0.0..knob("V_JIT", 0.2)), random.random()), ..self }
+        let haste = random.random_range(0..=6_usize).saturating_sub(3);
+        Self { haste, straying: (random.random_range(0.0..0.2), random.random()), ..self }
     }
 
     /// A run's points, each with its index in the recorded stroke.

@@ -52,7 +52,7 @@ impl Axis {
         Self { title: title.to_owned(), ..Self::default() }
     }
 
-    fn ticks(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
+    pub(crate) fn ticks(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
         if self.ticks.len() >= 2 {
             return self.ticks.clone();
         }

@@ -99,13 +99,13 @@ fn plot(found: &Difference, attribute: &str) -> Svg {
         };
         return Chart { x: Axis::new(attribute), series: vec![medians], marks, ..Chart::default() }.figure(SIZE, "");
     }
-    let values = || found.observations.iter().map(|own| own.value);
-    let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+    let ticks = Axis::default().ticks(found.observations.iter().map(|own| own.value));
+    let (low, high) = (ticks[0], ticks[ticks.len() - 1]);
     let (level, mut svg) = (
         |value: f64| 10.0 + (SIZE[1] - 54.0) * (high - value) / (high - low).max(1e-12),
         Svg::new(SIZE[0], SIZE[1], ""),
     );
-    for value in [low, low.midpoint(high), high] {
+    for &value in &ticks {
         svg.line(format_args!("M62 {:.1}H{}", level(value), SIZE[0]), "#8883", 1.0);
         svg.text([58.0, level(value) + 4.0], Anchor::End, &rounded(value));
     }

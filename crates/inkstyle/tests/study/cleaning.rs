@@ -2,11 +2,19 @@
 
 use inkstyle_core::Silent;
 use inkstyle_core::allographs::Flaw;
-use inkstyle_core::ink::{Corpus, Ink};
+use inkstyle_core::dtw::distance;
+use inkstyle_core::ink::{Corpus, Ink, Shape};
 use inkstyle_core::study::{Settings, Study};
 use inkstyle_core::synthetic::Population;
 
 use crate::{analysed, characters_only};
+
+/// The ink of a class that has the most samples near it.
+fn most_usual(corpus: &Corpus, label: &str) -> Ink {
+    let inks = || corpus.samples.iter().filter(|sample| sample.label.as_deref() == Some(label)).map(|own| &own.ink);
+    let near = |ink: &&Ink| inks().filter(|other| distance(&Shape::of(ink), &Shape::of(other)) < 0.01).count();
+    inks().max_by_key(near).unwrap().clone()
+}
 
 #[test]
 fn a_fragment_and_a_wrong_label_go_but_a_small_capital_and_a_habit_stay() {
@@ -23,7 +31,7 @@ fn a_fragment_and_a_wrong_label_go_but_a_small_capital_and_a_habit_stay() {
     };
     let (fragment, mislabelled) = (of(&corpus, 0, "H"), of(&corpus, 1, "Z"));
     corpus.samples[fragment].ink = Ink::new([vec![[0.0, 0.0], [0.1, 9.0]]]).unwrap();
-    corpus.samples[mislabelled].ink = corpus.samples[of(&corpus, 1, "o")].ink.clone();
+    corpus.samples[mislabelled].ink = most_usual(&corpus, "o");
     for (writer, label, form, count) in [(2, "r", "R", 1), (5, "Z", "o", 3)] {
         let (to, from) = (of(&corpus, writer, label), of(&corpus, writer, form));
         (0..count).for_each(|turn| corpus.samples[to + turn].ink = corpus.samples[from + turn].ink.clone());

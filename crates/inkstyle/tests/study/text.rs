@@ -155,8 +155,8 @@ fn the_papers_recogniser_reads_the_words_that_it_knows_whole_or_narrowed_to_a_st
 
 #[test]
 fn a_writers_own_spelling_is_learnt_from_labels_only_after_answering_and_is_kept_in_a_profile() {
-    let corpus = words(13, 40);
-    let (new, known) = corpus.samples.split_at(40);
+    let (first, all) = (words(1, 80), words(13, 40));
+    let (new, known) = (&first.samples[..], &all.samples[40..]);
     let reader = Reader::train(known, Training { effort: 0.15, ..Training::default() }.into(), &Silent).unwrap();
     // This writer's e is everyone else's o.
     let own = Vec::from_iter(new.iter().map(|word| Sample {
@@ -174,7 +174,7 @@ fn a_writers_own_spelling_is_learnt_from_labels_only_after_answering_and_is_kept
 
     let mut profile = Profile::default();
     profile.add_texts(own.iter().chain(&own)).unwrap();
-    assert!(profile.texts().len() == 40 && profile.add_texts(&known[..1]).is_err());
+    assert!(profile.texts().len() == 80 && profile.add_texts(&known[..1]).is_err());
     let adapted = reader.adapted(&Profile::from_bytes(&profile.to_bytes()).unwrap(), 0, &Silent).unwrap();
     assert!(2 * with_o(&adapted.transcribe(new, &choices, &Silent).unwrap()) < with_o(&plain));
 }
