@@ -5,5 +5,5 @@ export default [
   { ignores: ["**/target/", "out/", ".venv/"] },
   js.configs.recommended,
   { files: ["crates/**", "web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "web/assemble.js", "examples/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "web/assemble.js", "benchmarks/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

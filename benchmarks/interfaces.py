@@ -1,17 +1,20 @@
-"""Every command and Python entry point, on small, large and awkward inputs."""
+"""Every command, Python entry point and browser job, on small, large and awkward inputs."""
 
+import shutil
 import subprocess
 import time
 import urllib.request
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from distributed import Client, LocalCluster
 
 import inkstyle
 from inputs import lines, pairs_as_classes, synthetic, with_points, written
-from timing import COMMAND, Cost, command, function, heading, real_data, row
+from timing import COMMAND, ROOT, Cost, command, function, heading, real_data, row
 
 
 def first_page(results: Path) -> Cost:
@@ -25,21 +28,28 @@ def first_page(results: Path) -> Cost:
 
 def every_command(scratch: Path, data: Path, query: Path) -> None:
     out, gallery, recognizer, copy = (scratch / name for name in ("out", "gallery", "recognizer", "copy.csv"))
-    copy.unlink(missing_ok=True)
+    for stale in (copy, scratch / "reader"):
+        stale.unlink(missing_ok=True)
     commands: dict[str, list[object]] = {
         "inspect": [data],
         "convert": [data, "-o", copy],
         "analyze": [data, "-o", out],
         "place": [out, query],
+        "measure": [data, "-o", scratch / "measures.csv", "--force"],
+        "segment": [data],
+        "collect": ["-o", scratch / "collect.html"],
         "enroll": [data, "-o", gallery, "--replace"],
         "identify": [gallery, query],
         "compare": [gallery, query, query],
         "train": [data, "-o", recognizer],
         "recognize": [recognizer, query],
+        "train --text": [data, "-o", scratch / "reader"],
+        "transcribe": [scratch / "reader", query],
         "audit": [data],
         "evaluate writers": [data],
         "evaluate recognition": [data],
         "evaluate adaptation": [data],
+        "evaluate reading": [data],
     }
     for name, words in commands.items():
         row(f"`{name}`", command(*name.split(), *words))
@@ -139,6 +149,7 @@ def entry_points(path: Path, scratch: Path) -> None:
     arrays, frame, study = corpus.to_arrays(), corpus.to_frame(), inkstyle.analyze(corpus)
     shapes, vectors = [sample.prepared() for sample in characters[::4]], np.nan_to_num(study.array("style-vectors")[0])
     som, identifier, recognizer = inkstyle.Som(), inkstyle.WriterIdentifier(), inkstyle.Recognizer()
+    reader = inkstyle.Reader.load("latin")
     calls: dict[str, Callable[[], object]] = {
         "read": lambda: inkstyle.read(path),
         "Corpus.from_arrays": lambda: inkstyle.Corpus.from_arrays(arrays, kind="text"),
@@ -148,6 +159,9 @@ def entry_points(path: Path, scratch: Path) -> None:
         "analyze": lambda: inkstyle.analyze(corpus),
         "Study.save": lambda: study.save(scratch / "out"),
         "place": lambda: inkstyle.place(study, corpus),
+        "measure": lambda: inkstyle.measure(words),
+        "segment": lambda: inkstyle.segment(words),
+        "Reader.transcribe": lambda: reader.transcribe(words),
         "dtw_matrix": lambda: inkstyle.dtw_matrix(shapes),
         "Som.fit": lambda: som.fit(vectors),
         "Som.transform": lambda: som.transform(vectors),
@@ -159,3 +173,22 @@ def entry_points(path: Path, scratch: Path) -> None:
     }
     for name, call in calls.items():
         row(f"`{name}`", function(call))
+
+
+def dask(_: Path) -> None:
+    heading("`analyze` of the UNIPEN characters on Dask")
+    data = real_data("unipen-characters")
+    for workers in (1, 2):
+        # Each worker has one core, so that two workers have twice the cores of one.
+        with LocalCluster(n_workers=workers, threads_per_worker=1, dashboard_address=None) as cluster:  # type: ignore[no-untyped-call]
+            client = Client(cluster)  # type: ignore[no-untyped-call]
+            client.run(inkstyle.set_threads, 1)
+            row(f"{workers} workers of one core", function(partial(inkstyle.analyze, data, client=client)))
+
+
+def web(scratch: Path) -> None:
+    subprocess.run([ROOT / "scripts/build-web"], stdout=subprocess.DEVNULL, check=True)
+    heading("JavaScript")
+    archive = shutil.make_archive(str(scratch / "unipen"), "zip", real_data("unipen-characters"))
+    corpus = synthetic(scratch / "data.jsonl", 10, 1, 20)
+    subprocess.run(["node", "benchmarks/browser.js", corpus, archive], cwd=ROOT, check=True)

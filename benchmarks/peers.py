@@ -129,9 +129,13 @@ def measures(scratch: Path) -> None:
     heading("Measures of 120 children's pages, files to table")
     folder = real_data("dysgraphia")
     row("`measure`", command("measure", folder, "-o", scratch / "usual.csv", "--force"))
-    ours = row("`measure --statistics`", command("measure", folder, "-o", scratch / "all.csv", "--statistics", "--force"))
+    ours = row(
+        "`measure --statistics`", command("measure", folder, "-o", scratch / "all.csv", "--statistics", "--force")
+    )
     pages = [path for path in sorted(folder.rglob("*.svc")) if path.stat().st_size > 1000]
     some = pages[::20]
     share = sum(path.stat().st_size for path in some) / sum(path.stat().st_size for path in pages)
     theirs = Cost(function(lambda: list(map(their_measures, some))).seconds / share)
-    row("handwriting-features, a part of those", theirs, f"**{theirs.seconds / ours.seconds:.0f} x** ours; from 6 pages")
+    row(
+        "handwriting-features, a part of those", theirs, f"**{theirs.seconds / ours.seconds:.0f} x** ours; from 6 pages"
+    )

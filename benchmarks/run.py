@@ -29,6 +29,8 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "shapes": interfaces.shapes,
     "scale": interfaces.scale,
     "python": interfaces.python,
+    "dask": interfaces.dask,
+    "web": interfaces.web,
     **{name: partial(bench, name) for name in ("reading", "writers", "recognition")},
 }
 

@@ -42,7 +42,7 @@ def test_measures_agree_with_handwriting_features_where_the_definitions_do(tmp_p
     statistics = {"mean": "mean", "median": "median", "iqr": "iqr", "q1": "quartile_1", "p95": "percentile_95"}
     for path in sorted(Path(os.environ["INKSTYLE_DATA"], "parkinson").rglob("*.svc"))[::8]:
         [ours] = inkstyle.measure(inkstyle.read(path, kind="text", y_axis="down"), statistics=True).to_dict("records")
-                # Their strokes leave out the last point of a file, so their copy ends with one more, in the air.
+        # Their strokes leave out the last point of a file, so their copy ends with one more, in the air.
         lines = path.read_text().strip().splitlines()
         x, y, time, _, *angles, _ = lines[-1].split()
         (tmp_path / path.name).write_text("\n".join([*lines, " ".join([x, y, time, "0", *angles, "0"])]))

@@ -72,3 +72,9 @@ def test_text_is_cut_and_read(tmp_path):
     reader.learn(words[:10]).save_profile(tmp_path / "profile")
     assert inkstyle.Reader.load(tmp_path / "reader", tmp_path / "profile").transcribe(words) == reader.transcribe(words)
     assert len(inkstyle.measure(words, "letter")) == sum(len(word.label) for word in words)
+
+
+def test_the_developers_guide_reads_its_seven(capsys):
+    guide = (Path(__file__).parents[2] / "docs/guides/developer.md").read_text(encoding="utf-8")
+    exec(guide.split("```python\n")[1].split("```")[0])
+    assert capsys.readouterr().out == "7\n"

@@ -45,6 +45,11 @@ test("in Node it answers as the command does, learns, and shares its profile wit
   await assert.rejects(loadRecognizer({ model: new Uint8Array(40) }), /inkstyle/);
 });
 
+test("the developer's guide reads its 7", () => {
+  const [, program] = /```js\n(.*?)```/s.exec(readFileSync("docs/guides/developer.md", "utf8"));
+  assert.equal(execFileSync("node", ["--input-type=module"], { cwd: folder, input: program, encoding: "utf8" }), "7\n");
+});
+
 test("it reads words, with a lexicon and after learning", async () => {
   const reader = await loadReader();
   assert.equal(reader.transcribe(word.strokes).candidates[0].label, word.label);

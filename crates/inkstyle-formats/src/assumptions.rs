@@ -1,6 +1,6 @@
 //! What the reading assumed, or could not do as it was told, as far as only all files together show it.
 
-use inkstyle_core::base::{Message, Setting, counted};
+use inkstyle_core::base::{Message, Setting, counted, grouped};
 use inkstyle_core::ink::{Corpus, Heading, Kind};
 
 use crate::complete::ReadFile;
@@ -86,8 +86,8 @@ fn upside_down<I>(files: &[ReadFile<I>], options: &ReadOptions) -> Option<Messag
     Some(found.remedy(Setting::YAxis, if is_up { "down" } else { "up" }, "to mend it"))
 }
 
-/// All files if together they are `amiss`, and else those that are so alone. Gives their heading, whether y was taken
-/// to grow upwards in the first, and words for them.
+/// If all files together are `amiss`, those of the formats that are so, and else the files that are so alone. Gives their
+/// heading, whether y was taken to grow upwards in the first, and words for them.
 fn concerned<I>(
     files: &[ReadFile<I>],
     options: &ReadOptions,
@@ -95,7 +95,11 @@ fn concerned<I>(
 ) -> Option<(Heading, bool, String)> {
     let heading = |files: &[&ReadFile<I>]| files.iter().fold(Heading::default(), |sum, file| sum + file.heading);
     let mut concerned: Vec<&ReadFile<I>> = files.iter().filter(|file| file.heading != Heading::default()).collect();
-    if !amiss(heading(&concerned), false) {
+        if amiss(heading(&concerned), false) {
+        let mut formats = grouped(concerned.iter().map(|&file| (file.format, file)));
+        formats.retain(|_, files| amiss(heading(files), false));
+        concerned.retain(|file| formats.is_empty() || formats.contains_key(&file.format));
+    } else {
         concerned.retain(|file| amiss(file.heading, true));
     }
     let first = concerned.first()?;

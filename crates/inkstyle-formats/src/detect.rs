@@ -6,7 +6,7 @@ use super::contents::decode;
 use super::sources::InputFile;
 use super::{ReadOptions, apps, json, svc, table, uji, unipen, xml};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Format {
     JsonLines,
     Unipen,

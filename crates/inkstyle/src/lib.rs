@@ -94,6 +94,10 @@ pub use inkstyle_core::base::{Message, Setting};
 pub use inkstyle_core::{Error, Progress, Result, Silent};
 pub use inkstyle_storage::Saved;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guides/developer.md")]
+struct DevelopersGuide;
+
 /// Pen data in memory.
 pub mod ink {
     pub use inkstyle_core::ink::{

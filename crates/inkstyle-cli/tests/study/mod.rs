@@ -131,20 +131,20 @@ fn names_stay_text_in_tables_figures_and_the_tree() {
 }
 
 #[test]
-fn the_readmes_commands_run() {
-    let desk = Desk::new();
-    let blocks =
-        include_str!("../../../../README.md").split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let lines = blocks
-        .flat_map(str::lines)
-        .map(|line| line.trim_start_matches("cargo run --release -- ").trim_start_matches("inkstyle "));
-    let mut ran = 0;
-    // The library's tests analyse the real corpus; here the demo's stands in for it.
-    for line in lines.map(|line| line.replace("\"$INKSTYLE_DATA/unipen-characters\"", "out/corpus.jsonl")) {
-        assert!(!desk.run(&line, 0).out.is_empty(), "{line}");
-        ran += 1;
+fn the_commands_of_the_readme_and_of_each_guide_run() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let guides = fs::read_dir(root.join("docs/guides")).unwrap().map(|entry| entry.unwrap().path());
+    for path in guides.chain([root.join("README.md")]) {
+        let (desk, page) = (Desk::new(), fs::read_to_string(&path).unwrap());
+        let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+        let lines = Vec::from_iter(blocks.flat_map(str::lines).map(|line| {
+            // The demo's corpus stands in for the reader's own.
+            let line = line.replace("my-ink/", "out/corpus.jsonl");
+            line.trim_start_matches("cargo run --release -- ").trim_start_matches("inkstyle ").to_owned()
+        }));
+        assert!(lines.len() >= 2, "{path:?}");
+        lines.iter().for_each(|line| assert!(!desk.run(line, 0).out.is_empty(), "{line}"));
     }
-    assert!(ran >= 10);
 }
 
 /// The file was saved from synthetic writers by the first release, and must never be made anew.

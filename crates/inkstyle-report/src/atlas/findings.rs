@@ -100,7 +100,7 @@ fn cut_letters(letters: &CutLetters) -> Finding {
         (letters.counts(), Vec::from_iter(letters.writers.iter().filter_map(|writer| writer.joined())));
     let those = |range: std::ops::Range<f32>| with_commas(shares.iter().filter(|share| range.contains(share)).count());
     finding(
-        format!("The characters include {} cut from labelled text.", counted(analysed, "letter")),
+        format!("For this, we cut {} from labelled text.", counted(analysed, "letter")),
         format!(
             "They are the surer ones of {}, at most 100 of a class for each writer. Of {}, {} mostly print, {} mix, and {} join more than two thirds of their letters.",
             with_commas(found),

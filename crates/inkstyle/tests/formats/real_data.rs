@@ -55,6 +55,7 @@ fn ink_that_lies_wrong_is_told_the_option_that_mends_it_and_upright_ink_is_not()
     let Some(sideways) = corpus("parkinson") else { return };
     assert_eq!(remedy(&sideways).unwrap(), "swap_axes true");
     assert_eq!(remedy(&corpus("app-formats/uji-v1").unwrap()).unwrap(), "y_axis down");
+    assert_eq!(remedy(&corpus("app-formats").unwrap()).unwrap(), "y_axis down", "other formats are not blamed");
     let mut bytes = Vec::new();
     OutputFormat::JsonLines
         .write(&mut bytes, &read_path(data("app-formats/myscript").unwrap(), &turned(Rotation::Quarter)).unwrap())
