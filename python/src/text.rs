@@ -50,7 +50,8 @@ impl Reader {
     ) -> PyResult<Self> {
         let (samples, training) = (Ink::samples(&inks), Training { effort, seed, paper });
         run(py, |progress| {
-            let how = ReaderTraining { start: start.map(|start| &start.trained), ..training.into() };
+            let (start, pretrained) = (start.map(|start| &start.trained), Some(inkstyle_storage::latin_reader()));
+            let how = ReaderTraining { start, pretrained, ..training.into() };
             Self::of(text::Reader::train(&samples, how, progress)?, Profile::default(), progress)
         })
     }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
@@ -10,7 +10,7 @@ import { chromium, firefox } from "playwright-core";
 
 export const INKSTYLE = resolve(process.env.INKSTYLE ?? "target/debug/inkstyle");
 export const folder = mkdtempSync(join(tmpdir(), "inkstyle-"));
-/** With FIREFOX set to its path, the tests drive a stock Firefox, which has no way to be given a pen. */
+/** With FIREFOX set to its path, the tests drive a stock Firefox, which cannot be given a pen, or have its scripts turned off. */
 export const onlyChromium = { skip: Boolean(process.env.FIREFOX) };
 const browser = await (process.env.FIREFOX
   ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
@@ -64,7 +64,18 @@ export async function write(page, { strokes }, within = page) {
 }
 
 export async function downloaded(within, buttonName, name, page = within) {
-  const [download] = await Promise.all([page.waitForEvent("download"), within.getByRole("button", { name: buttonName }).click()]);
+  const button = within.getByRole("button", { name: buttonName });
+  if (process.env.FIREFOX) {
+    // A stock Firefox tells its driver of no download, so the file is taken as the page hands it over.
+    await page.evaluate(() => {
+      const create = URL.createObjectURL;
+      window.handedOver = new Promise((resolve) => (URL.createObjectURL = (blob) => (resolve(blob), create(blob))));
+    });
+    await button.click();
+    writeFileSync(join(folder, name), await page.evaluate(async () => (await window.handedOver).text()));
+    return name;
+  }
+  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
   await download.saveAs(join(folder, name));
   return name;
 }

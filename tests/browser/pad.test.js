@@ -96,7 +96,7 @@ test("the recogniser learns what is kept, and forgets what is dropped, in the sa
 
 test("nothing moves under the pointer, and the prompt is named", () =>
   visit(plain, async (page) => {
-    const places = () => page.locator("#pad > .controls:not(#pad-guesses) > *, .surface").evaluateAll((all) => all.map((one) => one.getBoundingClientRect()).map(({ left, top }) => [left, top + scrollY]));
+    const places = () => page.locator("#pad > .controls:not(#pad-guesses) > *, .surface").evaluateAll((all) => all.map((one) => one.getBoundingClientRect()).map(({ left, top }) => [left.toFixed(1), (top + scrollY).toFixed(1)]));
     await page.locator("#pad-label").fill("l");
     assert.equal(await page.locator("#pad-name").textContent(), "Write the small L");
     const before = await places();

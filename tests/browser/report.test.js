@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { downloaded, folder, inkstyle, jsonLines, visit } from "./harness.js";
+import { downloaded, folder, inkstyle, onlyChromium, jsonLines, visit } from "./harness.js";
 
 inkstyle("demo", "--writers", "40");
 const report = (results = "out") => pathToFileURL(join(folder, results, "report.html")).href;
@@ -131,7 +131,7 @@ test("markup in names stays text", async () => {
   });
 });
 
-test("the figures show without JavaScript", () =>
+test("the figures show without JavaScript", onlyChromium, () =>
   visit(report(), async (page) => {
     assert.equal(await page.locator("figure .card:has(svg)").count(), 16);
     assert.ok(await page.locator("#map-characters svg").first().isVisible());

@@ -95,7 +95,7 @@ fn concerned<I>(
 ) -> Option<(Heading, bool, String)> {
     let heading = |files: &[&ReadFile<I>]| files.iter().fold(Heading::default(), |sum, file| sum + file.heading);
     let mut concerned: Vec<&ReadFile<I>> = files.iter().filter(|file| file.heading != Heading::default()).collect();
-        if amiss(heading(&concerned), false) {
+    if amiss(heading(&concerned), false) {
         let mut formats = grouped(concerned.iter().map(|&file| (file.format, file)));
         formats.retain(|_, files| amiss(heading(files), false));
         concerned.retain(|file| formats.is_empty() || formats.contains_key(&file.format));

@@ -14,6 +14,6 @@ pub use container::{SavedFault, SavedKind};
 pub use output::{Output, Revision};
 pub use replace::{FileKind, check_is_no_input};
 pub use results::ResultsFolder;
-pub use saved::{Saved, check_keeps_ink};
+pub use saved::{Saved, check_keeps_ink, latin_reader};
 pub use seal::Seal;
 pub use staging::remove_unfinished_files;

@@ -99,7 +99,17 @@ saved!(
 saved!(Recognizer, version 2, const LATIN: Option<&[u8]> = Some(include_bytes!("../latin/recognizer.inkstyle")););
 // In version 1 a profile does not name its writer.
 saved!(Profile, version 2);
-saved!(Reader, version 1, const LATIN: Option<&[u8]> = Some(include_bytes!("../latin/reader.inkstyle")););
+saved!(Reader, version 1, const LATIN: Option<&[u8]> = Some(LATIN_READER););
+
+static LATIN_READER: &[u8] = include_bytes!("../latin/reader.inkstyle");
+
+/// The built-in reader. As [`pretrained`](inkstyle_core::text::ReaderTraining::pretrained) it makes a new reader more
+/// accurate, so the command and Python always pass it.
+pub fn latin_reader() -> &'static Reader {
+    static READER: std::sync::LazyLock<Reader> =
+        std::sync::LazyLock::new(|| Reader::from_bytes(LATIN_READER).expect("the built-in reader is whole"));
+    &READER
+}
 
 /// Fails if the gallery at `path` has ink that a `new` one lacks: it may hold the only copy.
 pub fn check_keeps_ink(path: &Path, new: &Holdings) -> Result<()> {

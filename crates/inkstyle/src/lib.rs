@@ -148,6 +148,7 @@ pub mod text {
     pub use inkstyle_core::text::{
         Cutter, Letter, Lexicon, Piece, Reader, ReaderTraining, ReadingChoices, Uncut, pieces,
     };
+    pub use inkstyle_storage::latin_reader;
 }
 
 /// What is mislabelled, repeated, or one person twice.

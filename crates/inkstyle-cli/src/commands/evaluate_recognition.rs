@@ -5,6 +5,7 @@ use inkstyle_core::evaluation::reading::{self, ReadingAccuracy};
 use inkstyle_core::evaluation::recognition::{self, Accuracy};
 use inkstyle_core::ink::{Corpus, SplitBy};
 use inkstyle_core::math::Estimate;
+use inkstyle_storage::latin_reader;
 use serde::Serialize;
 
 use super::train::Effort;
@@ -64,7 +65,7 @@ impl Arguments {
 
     pub fn reading(self, context: &Context) -> anyhow::Result<()> {
         let ((corpus, validation), terminal) = (self.read(context)?, &context.terminal);
-        let results = reading::evaluate(&corpus.samples, &validation, terminal)?;
+        let results = reading::evaluate(&corpus.samples, &validation, Some(latin_reader()), terminal)?;
         if context.json {
             return Ok(terminal.json_lines(&results)?);
         }

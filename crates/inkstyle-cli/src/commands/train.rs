@@ -4,6 +4,7 @@ use inkstyle_core::base::counted;
 use inkstyle_core::ink::Kind;
 use inkstyle_core::recognition::{Recognizer, Training};
 use inkstyle_core::text::{Reader, ReaderTraining};
+use inkstyle_storage::latin_reader;
 use inkstyle_storage::{FileKind, Saved};
 use serde_json::json;
 
@@ -21,7 +22,7 @@ pub struct Arguments {
     /// Learn to read words and lines, for `transcribe`. The best reader so far is saved as the training goes on
     #[arg(long)]
     text: bool,
-    /// Refine this reader, or the built-in `latin`, in place of starting anew
+    /// Refine this reader, or the built-in `latin`, and keep the signs and the language that it knows
     #[arg(long, value_name = "READER", requires = "text", conflicts_with = "paper")]
     from: Option<PathBuf>,
     /// Use a paper's method in place of the more accurate default: Vuori's prototypes, or with --text the 1994 stroke networks
@@ -55,7 +56,7 @@ impl Arguments {
         let mut keep = |reader: &Reader| output.write_bytes(&reader.to_bytes());
         let reader = Reader::train(
             &corpus,
-            ReaderTraining { training, start: start.as_ref(), keep: Some(&mut keep) },
+            ReaderTraining { training, start: start.as_ref(), pretrained: Some(latin_reader()), keep: Some(&mut keep) },
             terminal,
         )?;
         let writers = corpus.by_writer(|sample| sample.kind == Kind::Text && sample.label.is_some());

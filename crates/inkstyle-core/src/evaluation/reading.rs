@@ -7,7 +7,7 @@ use super::tally::Tally;
 use crate::base::{Error, Message, Progress, Result, Setting};
 use crate::ink::{Kind, Sample, Samples};
 use crate::math::Estimate;
-use crate::text::{Lexicon, Reader, Reading, ReadingChoices, edit_distance};
+use crate::text::{Lexicon, Reader, ReaderTraining, Reading, ReadingChoices, edit_distance};
 
 /// One way of reading, on the writers who were held out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,9 +29,11 @@ pub struct ReadingAccuracy {
 }
 
 /// Trains both readers on the labelled text of all folds but one, and tests them on that one, since training is long.
+/// The default reader starts from the weights of `pretrained`.
 pub fn evaluate<'a>(
     samples: impl Samples<'a>,
     validation: &Validation,
+    pretrained: Option<&Reader>,
     progress: &dyn Progress,
 ) -> Result<Vec<ReadingAccuracy>> {
     let texts = |mut distinct: Vec<&'a Sample>| {
@@ -46,7 +48,7 @@ pub fn evaluate<'a>(
     let mut results = Vec::new();
     for (method, training) in validation.methods() {
         let (needs_lexicon, seed) = (training.paper, training.seed);
-        let reader = Reader::train(&fold.train, training.into(), progress)?;
+        let reader = Reader::train(&fold.train, ReaderTraining { pretrained, ..training.into() }, progress)?;
         for (lexicon, adapting) in [(false, false), (false, true), (true, false), (true, true)] {
             let choices = ReadingChoices { top: 1, lexicon: lexicon.then(|| words.clone()) };
             let readings = match adapting {

@@ -27,6 +27,10 @@ pub(super) const BATCH: usize = 4000;
 /// A reader sees this many frames times the root of those in its data, and no sample more often than the second number.
 const FRAMES_A_ROOT: f32 = 36_000.0;
 const MOST_PASSES: f32 = 120.0;
+/// Refining a reader takes this share of the passes.
+const REFINING_SHARE: f32 = 0.3;
+/// Weights that have learnt something already move at this share of the usual learning rate.
+const GENTLE_RATE: f32 = 0.3;
 /// Training stops this often to try the held-out writers.
 const CHECKS: usize = 10;
 /// A label counts for the language as often as it occurs, up to this.
@@ -40,6 +44,8 @@ pub struct ReaderTraining<'a> {
     pub training: Training,
     /// A reader to refine, in place of starting anew.
     pub start: Option<&'a Reader>,
+    /// Without a `start`, a reader whose weights take the place of random ones. Its signs and its language are not kept.
+    pub pretrained: Option<&'a Reader>,
     /// Is given the best reader so far, several times during the training.
     pub keep: Option<Keeper<'a>>,
 }
@@ -48,7 +54,7 @@ type Keeper<'a> = &'a mut dyn FnMut(&Reader) -> Result<()>;
 
 impl From<Training> for ReaderTraining<'_> {
     fn from(training: Training) -> Self {
-        Self { training, start: None, keep: None }
+        Self { training, start: None, pretrained: None, keep: None }
     }
 }
 
@@ -88,7 +94,7 @@ impl Reader {
     /// Learns from the labelled text among `samples`. A few writers are held out, to weigh the language model and to
     /// calibrate the probabilities.
     pub fn train<'a>(samples: impl Samples<'a>, how: ReaderTraining<'_>, progress: &dyn Progress) -> Result<Self> {
-        let ReaderTraining { training, start, mut keep } = how;
+        let ReaderTraining { training, start, pretrained, mut keep } = how;
         training.check()?;
         if start.is_some_and(|start| training.paper || matches!(start.method, Method::Paper(_))) {
             return Err(Error::Settings(
@@ -105,7 +111,11 @@ impl Reader {
             return Err(Error::TooLittleData(found.remedy(Setting::Kind, "text", "if the samples are words")));
         }
         let (mut random, seed, [taught, held_out]) = (seeded(training.seed, "reader"), training.seed, split(&texts));
-        let (reader, network) = Self::untrained(&texts, start, &mut random)?;
+        let alphabet = alphabet_of(&texts, start)?;
+        let earlier = start.or(pretrained).and_then(|earlier| earlier.network_for(&alphabet));
+        let rate = if earlier.is_some() { GENTLE_RATE } else { 1.0 };
+        let network = earlier.unwrap_or_else(|| new_network(alphabet.len(), &mut random));
+        let reader = Self::untrained(alphabet, network.clone(), start);
         let mut reader =
             Self { cutter: reader.cutter.clone().refined(&texts, seed, progress)?, ..reader }.knowing(&taught);
         let mut finish = |reader: &Self| {
@@ -121,14 +131,14 @@ impl Reader {
 
         let examples: Vec<Example> =
             taught.par_iter().filter_map(|text| reader.example(&text.ink, text.label.as_deref()?)).collect();
-        let (frames, gentleness) = (frames_in(&examples), if start.is_some() { 0.3 } else { 1.0 });
-        let passes = training.effort * gentleness * (FRAMES_A_ROOT / (frames as f32).sqrt()).min(MOST_PASSES);
+        let (frames, share) = (frames_in(&examples), if start.is_some() { REFINING_SHARE } else { 1.0 });
+        let passes = training.effort * share * (FRAMES_A_ROOT / (frames as f32).sqrt()).min(MOST_PASSES);
         let recipe = Recipe {
             items: (passes * examples.len() as f32).ceil() as usize,
             batch: (BATCH.min(frames / 8) * examples.len() / frames).max(4),
             dropout: 0.15,
-            muon_rate: 0.03 * gentleness,
-            adam_rate: 0.005 * gentleness,
+            muon_rate: 0.03 * rate,
+            adam_rate: 0.005 * rate,
         };
         let lessons = Examples { examples: &examples, signs: reader.alphabet.len() };
         let (mut trainer, mut best) = (Trainer::new(network, &lessons, recipe, random), None::<Self>);
@@ -146,37 +156,33 @@ impl Reader {
         Ok(best.unwrap_or(reader))
     }
 
-    /// With the alphabet of `texts`, and all that `start` knows; and its network.
-    fn untrained(texts: &[&Sample], start: Option<&Self>, random: &mut Random) -> Result<(Self, Network)> {
-        let signs = texts.iter().flat_map(|sample| spelling(sample.label.as_deref().unwrap_or_default()));
-        let alphabet = Vec::from_iter(BTreeSet::from_iter(
-            signs.chain(start.into_iter().flat_map(|start| start.alphabet.clone())),
-        ));
-        if alphabet.len() > 10_000 {
-            return Err(Error::Limit("the labels have more different signs than the limit of 10,000".into()));
-        }
-        if let Some(start @ Self { method: Method::Network(network), .. }) = start {
-            let (mut reader, mut network) = (Self { alphabet, error: None, ..start.clone() }, network.clone());
-            let earlier = reader.alphabet.iter().map(|sign| start.alphabet.binary_search(sign).ok().map(|at| at + 1));
-            network.arrange_scores(&Vec::from_iter([Some(0)].into_iter().chain(earlier)));
+    /// With all that `start` knows of the language and of cutting.
+    fn untrained(alphabet: Vec<char>, network: Network, start: Option<&Self>) -> Self {
+        let method = Method::Network(network);
+        if let Some(start) = start {
+            let mut reader = Self { alphabet, method, error: None, ..start.clone() };
             reader.texts = start.texts.iter().filter_map(|signs| reader.numbers(&start.text(signs))).collect();
-            return Ok((reader, network));
+            return reader;
         }
-        let residual =
-            RESIDUAL_WINDOWS.map(|window| LayerPlan { window, stride: 1, padding: window / 2, channels: WIDTH });
-        let plans = [&FIRST_LAYERS[..], &residual].concat();
-        let network = Network::new(&plans, true, [CHANNELS, 1 + alphabet.len()], Readout::EachFrame, random);
-        let reader = Self {
+        Self {
             alphabet,
-            method: Method::Network(network.clone()),
+            method,
             texts: Default::default(),
             balance: Balance { language: 0.4, bonus: 0.8 },
             calibration: Calibration { temperature: 1.5, doubt: 0.1 },
             cutter: Cutter::built_in(),
             error: None,
             derived: Default::default(),
-        };
-        Ok((reader, network))
+        }
+    }
+
+    /// Its network, if it has one, with a score for each sign of another `alphabet`.
+    fn network_for(&self, alphabet: &[char]) -> Option<Network> {
+        let Method::Network(network) = &self.method else { return None };
+        let (mut network, blank) = (network.clone(), Some(0));
+        let own_scores = alphabet.iter().map(|sign| self.alphabet.binary_search(sign).ok().map(|at| at + 1));
+        network.arrange_scores(&Vec::from_iter([blank].into_iter().chain(own_scores)));
+        Some(network)
     }
 
     /// With the labels of some more `samples` in its language.
@@ -199,6 +205,21 @@ impl Reader {
     pub(super) fn example(&self, ink: &Ink, label: &str) -> Option<Example> {
         Some((Script::of(ink), self.numbers(label)?)).filter(|(script, _)| script.length() < MOST_FRAMES / 8)
     }
+}
+
+/// The signs of the labels and those of `start`, sorted.
+fn alphabet_of(texts: &[&Sample], start: Option<&Reader>) -> Result<Vec<char>> {
+    let signs = texts.iter().flat_map(|sample| spelling(sample.label.as_deref().unwrap_or_default()));
+    let alphabet = BTreeSet::from_iter(signs.chain(start.into_iter().flat_map(|start| start.alphabet.clone())));
+    if alphabet.len() > 10_000 {
+        return Err(Error::Limit("the labels have more different signs than the limit of 10,000".into()));
+    }
+    Ok(Vec::from_iter(alphabet))
+}
+
+fn new_network(signs: usize, random: &mut Random) -> Network {
+    let residual = RESIDUAL_WINDOWS.map(|window| LayerPlan { window, stride: 1, padding: window / 2, channels: WIDTH });
+    Network::new(&[&FIRST_LAYERS[..], &residual].concat(), true, [CHANNELS, 1 + signs], Readout::EachFrame, random)
 }
 
 /// The samples to learn from, and those that are held out: whole writers, if there are enough.

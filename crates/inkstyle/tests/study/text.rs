@@ -189,3 +189,20 @@ fn the_strokes_of_the_alphabet_are_tied_to_few_letters_each() {
     };
     assert!(links.chunk_by(|a, b| a.cell == b.cell).map(commonest).sum::<usize>() > 3 * commonest(links));
 }
+
+#[test]
+fn a_pretrained_reader_lends_its_weights_but_not_its_signs() {
+    let corpus = words(6, 10);
+    let (new, known) = corpus.samples.split_at(10);
+    let read = |pretrained| {
+        let how = ReaderTraining { pretrained, ..Training { effort: 0.05, ..Training::default() }.into() };
+        Reader::train(known, how, &Silent).unwrap().transcribe(new, &ReadingChoices::default(), &Silent).unwrap()
+    };
+    let right = |readings: &[Reading]| {
+        let best = readings.iter().map(|reading| reading.first().map(|best| &*best.label));
+        best.zip(new).filter(|(label, word)| *label == word.label.as_deref()).count()
+    };
+    let (helped, alone) = (read(Some(inkstyle_storage::latin_reader())), read(None));
+    assert!(right(&helped) > right(&alone));
+    assert!(helped.iter().flatten().all(|text| text.label.chars().all(|sign| sign.is_ascii_lowercase())));
+}
