@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { downloaded, folder, inkstyle, onlyChromium, jsonLines, visit } from "./harness.js";
+import { downloaded, folder, inkstyle, jsonLines, onlyChromium, visit } from "./harness.js";
 
 inkstyle("demo", "--writers", "40");
 const report = (results = "out") => pathToFileURL(join(folder, results, "report.html")).href;

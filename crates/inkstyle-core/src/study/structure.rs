@@ -78,11 +78,16 @@ impl Structure {
         self.stability.iter().sum::<f64>() / self.count() as f64
     }
 
+    /// Whether all clusters but the largest are tiny. A few odd writers stand apart steadily and cleanly too, but they are
+    /// no group.
+    pub fn parts_only_a_few(&self) -> bool {
+        let second_largest = self.of_writer.iter().filter(|&&cluster| cluster == 1).count();
+        second_largest < FEWEST_IN_A_GROUP.max(self.of_writer.len() / 20)
+    }
+
     /// The verdict.
     pub fn grouping(&self) -> Grouping {
-        // A few odd writers stand apart steadily and cleanly too, but they are no group.
-        let second_largest = self.of_writer.iter().filter(|&&cluster| cluster == 1).count();
-        if second_largest < FEWEST_IN_A_GROUP.max(self.of_writer.len() / 20) {
+        if self.parts_only_a_few() {
             return Grouping::Continuum;
         }
         match (self.mean_stability(), self.continuum_p) {

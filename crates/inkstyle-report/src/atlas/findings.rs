@@ -175,6 +175,9 @@ fn strokes(study: &Study, part: &TextStudy) -> Finding {
 
 /// What the two tests of some clusters showed.
 pub(super) fn trial(structure: &Structure) -> String {
+    if structure.parts_only_a_few() {
+        return "All clusters but the largest have too few writers to be groups.".into();
+    }
     let (stability, p) = (structure.mean_stability(), structure.continuum_p);
     let comes_back = match stability {
         Structure::STABLE.. => "come back",

@@ -70,6 +70,11 @@ impl Axis {
     }
 }
 
+/// Without the noise of floating point, and without a negative zero.
+pub(crate) fn tick_label(value: f64) -> String {
+    ((value * 1e6).round() / 1e6 + 0.0).to_string()
+}
+
 impl Chart {
     /// Draws the chart.
     pub fn figure(&self, [width, height]: [f64; 2], title: &str) -> Svg {
@@ -95,15 +100,15 @@ impl Chart {
                 },
             )
         };
-        let number = |value: f64| ((value * 1e6).round() / 1e6 + 0.0).to_string();
 
         let mut svg = Svg::new(width, height, title);
         for &tick in &ys {
             let y = place([xs[0], tick])[1];
             svg.line(format_args!("M{LEFT} {y:.1}H{right}"), "#8884", 1.0);
-            svg.text([LEFT - 6.0, y + 4.0], Anchor::End, &number(tick));
+            svg.text([LEFT - 6.0, y + 4.0], Anchor::End, &tick_label(tick));
         }
-        xs.iter().for_each(|&tick| svg.text([place([tick, ys[0]])[0], floor + 16.0], Anchor::Middle, &number(tick)));
+        xs.iter()
+            .for_each(|&tick| svg.text([place([tick, ys[0]])[0], floor + 16.0], Anchor::Middle, &tick_label(tick)));
         svg.text([LEFT.midpoint(right), height - 6.0], Anchor::Middle, &self.x.title);
         let (middle, y_title) = (top.midpoint(floor), escaped(&self.y.title));
         svg.raw(format_args!(

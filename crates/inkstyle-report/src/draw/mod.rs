@@ -6,6 +6,7 @@ mod colour;
 mod ink;
 mod svg;
 
+pub(crate) use chart::tick_label;
 pub use chart::{Axis, Chart, Series};
 pub use colour::{Ramp, category};
 pub use ink::{Glyph, Polyline, handwriting, legible, markers, path_data, polylines};

@@ -7,7 +7,7 @@ use inkstyle_core::measures::{Difference, GroupComparison, MEASURES, Replay, Sca
 use inkstyle_core::study::Study;
 
 use super::names::clipped;
-use crate::draw::{Anchor, Axis, Chart, Series, Svg, category, path_data};
+use crate::draw::{Anchor, Axis, Chart, Series, Svg, category, path_data, tick_label};
 
 const MOST_ROWS: usize = 24;
 const LINE: f64 = 20.0;
@@ -107,7 +107,7 @@ fn plot(found: &Difference, attribute: &str) -> Svg {
     );
     for &value in &ticks {
         svg.line(format_args!("M62 {:.1}H{}", level(value), SIZE[0]), "#8883", 1.0);
-        svg.text([58.0, level(value) + 4.0], Anchor::End, &rounded(value));
+        svg.text([58.0, level(value) + 4.0], Anchor::End, &tick_label(value));
     }
     let groups = grouped(found.observations.iter().map(|own| (&own.group, own.value)));
     let room = (SIZE[0] - 64.0) / groups.len() as f64;
