@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from distributed import Client, LocalCluster
+from distributed import Client
 
 import inkstyle
 from inputs import lines, pairs_as_classes, synthetic, with_points, written
@@ -180,10 +180,9 @@ def dask(_: Path) -> None:
     data = real_data("unipen-characters")
     for workers in (1, 2):
         # Each worker has one core, so that two workers have twice the cores of one.
-        with LocalCluster(n_workers=workers, threads_per_worker=1, dashboard_address=None) as cluster:  # type: ignore[no-untyped-call]
-            client = Client(cluster)  # type: ignore[no-untyped-call]
+        with Client(n_workers=workers, threads_per_worker=1, dashboard_address=None) as client:  # type: ignore[no-untyped-call]
             client.run(inkstyle.set_threads, 1)
-            row(f"{workers} workers of one core", function(partial(inkstyle.analyze, data, client=client)))
+            row(f"Workers of one core: {workers}", function(partial(inkstyle.analyze, data, client=client)))
 
 
 def web(scratch: Path) -> None:

@@ -1,7 +1,9 @@
 """inkstyle beside dtaidistance, aeon, XPySom and handwriting-features, on the same work and the same cores."""
 
+import io
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -135,7 +137,11 @@ def measures(scratch: Path) -> None:
     pages = [path for path in sorted(folder.rglob("*.svc")) if path.stat().st_size > 1000]
     some = pages[::20]
     share = sum(path.stat().st_size for path in some) / sum(path.stat().st_size for path in pages)
-    theirs = Cost(function(lambda: list(map(their_measures, some))).seconds / share)
+    for path in some:
+        # It takes the space at the end of each of these files' lines for one more column.
+        (scratch / path.name).write_text(path.read_text().replace(" \n", "\n"))
+    with redirect_stdout(io.StringIO()):
+        theirs = Cost(function(lambda: [their_measures(scratch / path.name) for path in some]).seconds / share)
     row(
         "handwriting-features, a part of those", theirs, f"**{theirs.seconds / ours.seconds:.0f} x** ours; from 6 pages"
     )

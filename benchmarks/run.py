@@ -1,6 +1,7 @@
 """Times inkstyle and its peers, and prints Markdown tables. `scripts/benchmark` builds what this needs."""
 
 import argparse
+import logging
 import os
 import subprocess
 import tempfile
@@ -42,6 +43,7 @@ def main() -> None:
     if unknown := set(parts) - PARTS.keys():
         parser.error(f"there is no part {min(unknown)}")
     warnings.simplefilter("ignore", UserWarning)
+    logging.disable(logging.INFO)  # Importing handwriting-features turns on the debugging log of every library.
     print(f"# inkstyle {inkstyle.__version__} on {os.cpu_count()} cores")
     for part in parts:
         with tempfile.TemporaryDirectory() as scratch:
