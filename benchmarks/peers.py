@@ -140,8 +140,9 @@ def measures(scratch: Path) -> None:
     for path in some:
         # It takes the space at the end of each of these files' lines for one more column.
         (scratch / path.name).write_text(path.read_text().replace(" \n", "\n"))
+    copies = [scratch / path.name for path in some]
     with redirect_stdout(io.StringIO()):
-        theirs = Cost(function(lambda: [their_measures(scratch / path.name) for path in some]).seconds / share)
+        theirs = Cost(function(lambda: list(map(their_measures, copies))).seconds / share)
     row(
         "handwriting-features, a part of those", theirs, f"**{theirs.seconds / ours.seconds:.0f} x** ours; from 6 pages"
     )
